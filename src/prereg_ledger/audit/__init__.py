@@ -1,0 +1,1 @@
+"""Finds records and their results in a history that has no ledger."""

@@ -1,0 +1,1 @@
+"""Result tables, expressions over them, and the verdict that gates give."""

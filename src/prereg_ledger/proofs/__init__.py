@@ -1,0 +1,1 @@
+"""Evidence from outside the commit graph: signatures and timestamps."""

@@ -1,0 +1,1 @@
+"""Records: their front matter, their prose and their appended blocks."""

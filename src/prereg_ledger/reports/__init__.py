@@ -1,0 +1,1 @@
+"""Renderers. They decide nothing."""

@@ -1,0 +1,1 @@
+"""Canonical text, digests, globs and the other string work that everything else rests on."""

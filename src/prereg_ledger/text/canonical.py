@@ -1,0 +1,76 @@
+"""Canonical text and its digest: the comparison that all integrity rests on."""
+
+import hashlib
+import unicodedata
+from collections.abc import Iterable, Iterator
+
+MAX_RECORD_BYTES = 10 * 2**20
+_OPAQUE = "\0"
+
+
+def decode(data: bytes) -> str | None:
+    """The text of a UTF-8 file with LF line ends and no BOM; None for any other file."""
+    if b"\0" in data or data.startswith(b"%PDF-"):
+        return None
+    try:
+        text = data.decode()
+    except UnicodeDecodeError:
+        return None
+    text = text.lstrip("\ufeff")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def canonical(data: bytes) -> str:
+    """The canonical text of a file.
+
+    A file that is not text becomes a one-line token made of its hash. No text equals or extends such a
+    token, so the append-only comparison serves both kinds.
+    """
+    text = decode(data)
+    if text is None:
+        return opaque(hashlib.sha256(data).hexdigest())
+    text = unicodedata.normalize("NFC", text)
+    if " \n" in text or "\t\n" in text:
+        text = "\n".join([line.rstrip(" \t") for line in text.split("\n")])
+    text = text.rstrip(" \t\n")
+    return text + "\n" if text else ""
+
+
+def opaque(hexdigest: str) -> str:
+    return f"{_OPAQUE}{hexdigest}\n"
+
+
+def is_opaque(text: str) -> bool:
+    return text.startswith(_OPAQUE)
+
+
+def digest(text: str) -> str:
+    return "sha256:" + (text[1:-1] if is_opaque(text) else hashlib.sha256(text.encode()).hexdigest())
+
+
+def line_count(text: str) -> int:
+    """Whole lines of a canonical text; 0 for an opaque file."""
+    return 0 if is_opaque(text) else text.count("\n")
+
+
+def first_lines(text: str, count: int) -> str:
+    """The start of a canonical text; an opaque file has no parts."""
+    if is_opaque(text) or text.count("\n") <= count:
+        return text
+    return text[: len(text) - len(text.split("\n", count)[-1])]
+
+
+def prefix_digests(text: str, counts: Iterable[int]) -> Iterator[str]:
+    """The digest of the first `count` lines, for each count, in one pass."""
+    if is_opaque(text):
+        yield digest(text)
+        return
+    lines, running, done = text.encode().splitlines(keepends=True), hashlib.sha256(), 0
+    for count in sorted(counts):
+        running.update(b"".join(lines[done:count]))
+        done = count
+        yield "sha256:" + running.hexdigest()
+
+
+def line_at(text: str, offset: int) -> int:
+    return text.count("\n", 0, offset) + 1

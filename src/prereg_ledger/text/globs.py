@@ -1,0 +1,107 @@
+"""Globs with the meaning of git's `:(glob)` pathspecs."""
+
+import posixpath
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+MAX_LENGTH = 1024
+MAX_DOUBLE_STARS = 4
+_WILD = re.compile(r"[*?\[]")
+_PIECE = re.compile(r"\[([!^]?+)(\]?+(?:\[:\w+:\]|[^\]])*+)\]|.", re.S)
+_MEMBER = re.compile(r"\[:(\w+):\]|(.)-(.)|.", re.S)
+_CLASSES = {"digit": "0-9", "alpha": "A-Za-z", "alnum": "0-9A-Za-z", "upper": "A-Z", "lower": "a-z"}
+
+
+def normalise(glob: str, folder: str = "") -> str:
+    """A glob as typed in `folder`, made relative to the root. Raises ValueError for one that cannot work."""
+    sign, body = ("!", glob[1:]) if glob.startswith("!") else ("", glob)
+    body = body.strip().replace("\\", "/")
+    if not body or len(body) > MAX_LENGTH or "\0" in body:
+        raise ValueError(f"a glob needs between 1 and {MAX_LENGTH} characters")
+    if body.count("**") > MAX_DOUBLE_STARS:
+        raise ValueError(f"a glob may hold `**` at most {MAX_DOUBLE_STARS} times")
+    if re.search(r"\{[^{}]*,[^{}]*\}", body):
+        raise ValueError(f"`{glob}`: globs have no {{a,b}} form; write one glob for each")
+    joined = posixpath.normpath(posixpath.join(escape(folder), body)).lstrip("/")
+    if joined == ".." or joined.startswith("../"):
+        raise ValueError(f"`{glob}` points outside the repository")
+    if joined in (".", ""):
+        return sign + "**"
+    return sign + joined + ("/" if body.endswith("/") else "")
+
+
+def escape(path: str) -> str:
+    """The glob that matches just this path."""
+    return re.sub(r"[*?\[]|(?<=\{)[^{}]*?,", lambda m: f"{m[0][:-1]}[{m[0][-1]}]", re.sub(r"^!", "?", path))
+
+
+def literal_prefix(glob: str) -> str:
+    wild = _WILD.search(glob)
+    return glob[: wild.start()] if wild else glob
+
+
+def matches(glob: str, path: str) -> bool:
+    prefix = literal_prefix(glob)
+    return path.startswith(prefix) and bool(_among(glob, prefix, [path]))
+
+
+def select(globs: Iterable[str], paths: Sequence[str]) -> list[str]:
+    """The paths, of a sorted sequence, that some glob matches and no `!glob` does."""
+    found: set[str] = set()
+    excluded: set[str] = set()
+    for glob in globs:
+        into, body = (excluded, glob[1:]) if glob.startswith("!") else (found, glob)
+        prefix = literal_prefix(body)
+        start = bisect_left(paths, prefix)
+        into.update(_among(body, prefix, paths[start : bisect_left(paths, prefix + "\U0010ffff", start)]))
+    return sorted(found - excluded)
+
+
+def _among(glob: str, prefix: str, paths: Sequence[str]) -> list[str]:
+    """The matches among paths that all start with the glob's literal prefix."""
+    folder = glob if glob.endswith("/") else glob + "/"
+    if prefix == glob:
+        return [path for path in paths if path == glob or path.startswith(folder)]
+    # Only what follows the prefix is compiled, so that a thousand `results/<ID>/**` share one pattern.
+    start = len(prefix)
+    match = _compile(glob[start:], not prefix or prefix.endswith("/")).fullmatch
+    return [path for path in paths if match(path, start) or path == glob or path.startswith(folder)]
+
+
+@cache
+def _compile(rest: str, at_segment_start: bool) -> re.Pattern[str]:
+    segments = (rest + "**" if rest.endswith("/") else rest).split("/")
+    pattern = ""
+    for number, segment in enumerate(segments, 1):
+        last = number == len(segments)
+        if segment == "**" and (at_segment_start or number > 1):
+            pattern += ".+" if last else "(?:[^/]*+/)*"
+        else:
+            pattern += _segment(segment) + ("" if last else "/")
+    return re.compile(pattern, re.S)
+
+
+def _segment(segment: str) -> str:
+    fixed = [""]
+    for piece in _PIECE.finditer(segment):
+        if piece[0] == "*":
+            fixed.append("")
+        elif piece[2]:
+            members = "".join(map(_member, _MEMBER.finditer(piece[2])))
+            fixed[-1] += f"[^/{members}]" if piece[1] else f"(?!/)[{members}]"
+        else:
+            fixed[-1] += "[^/]" if piece[0] == "?" else re.escape(piece[0])
+    if len(fixed) == 1:
+        return fixed[0]
+    # Atomic groups keep `*a*a*a*b` linear.
+    return fixed[0] + "".join(f"(?>[^/]*?{part})" for part in fixed[1:-1]) + "[^/]*" + fixed[-1]
+
+
+def _member(member: re.Match[str]) -> str:
+    if member[1]:
+        return _CLASSES.get(member[1], r"\0")
+    if member[2] and member[2] <= member[3]:
+        return f"{re.escape(member[2])}-{re.escape(member[3])}"
+    return re.escape(member[0][0])
