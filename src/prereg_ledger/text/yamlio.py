@@ -34,10 +34,13 @@ class Parsed:
     def under(self, key: str) -> "Parsed":
         return Parsed(self.value[key], self.lines, self.path, (*self.root, key))
 
-    def error(self, location: _Location, message: str, fix: str) -> InvalidInput:
+    def line(self, *location: str | int) -> int:
+        """The line of this part, or of the nearest part around it."""
         full = (*self.root, *location)
-        line = next((self.lines[full[:n]] for n in range(len(full), -1, -1) if full[:n] in self.lines), 1)
-        return InvalidInput(message, fix, path=self.path, line=line)
+        return next((self.lines[full[:n]] for n in range(len(full), -1, -1) if full[:n] in self.lines), 1)
+
+    def error(self, location: _Location, message: str, fix: str) -> InvalidInput:
+        return InvalidInput(message, fix, path=self.path, line=self.line(*location))
 
     def model(self, model: type[_M]) -> _M:
         try:

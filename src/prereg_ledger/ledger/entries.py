@@ -1,0 +1,134 @@
+"""The entries of format 1, and the one settings file beside them."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from prereg_ledger.ledger.layout import DEFAULT_RESULTS
+from prereg_ledger.records.labels import Kind
+from prereg_ledger.records.protocol import Glob, Many, RecordId, Word
+from prereg_ledger.text.yamlio import Strict
+
+Digest = Annotated[str, Field(pattern=r"^sha256:[0-9a-f]{64}$")]
+Count = Annotated[int, Field(ge=0, le=2**31)]
+Format = Annotated[int, Field(ge=1, le=1)]
+
+
+class SealedFile(Strict):
+    """A file's path when it was sealed, its digest, and its lines (0 for a file hashed as bytes)."""
+
+    path: Word
+    digest: Digest
+    lines: Count
+
+
+class FrozenBlock(Strict):
+    """A block that stood in the text at the freeze."""
+
+    kind: Kind
+    line: Annotated[int, Field(ge=1)]
+    lines: Count
+    date: str | None = None
+
+
+class SeenResult(Strict):
+    """A result that existed at the freeze, with the id of its blob."""
+
+    file: str
+    blob: str = ""
+
+
+class Freeze(Strict):
+    """`freeze.yaml`. It holds no date and no commit, so two freezes of one text are one entry."""
+
+    format: Format
+    entry: Literal["freeze"]
+    id: RecordId
+    path: Word
+    digest: Digest
+    lines: Count
+    title: str | None = None
+    state: Literal["frozen", "held", "withdrawn", "superseded"]
+    results: tuple[Glob, ...]
+    blocks: tuple[FrozenBlock, ...] = ()
+    seen: tuple[SeenResult, ...] = ()
+    protocol_file: SealedFile | None = None
+    one_attempt: bool = Field(False, description="Repeats the protocol's key, for the pre-commit hook.")
+    adopted: bool = False
+
+
+class Link(Strict):
+    """Claims more results, or releases globs for files that are introduced later."""
+
+    format: Format
+    entry: Literal["link"]
+    results: tuple[Glob, ...] = ()
+    drop: tuple[Glob, ...] = ()
+    reason: str | None = None
+
+
+class BlockFile(Strict):
+    """A block that stands in a file of its own."""
+
+    format: Format
+    entry: Literal["block"]
+    kind: Kind
+    path: Word
+    digest: Digest
+    lines: Count
+    date: str | None = None
+
+
+class Disclosure(Strict):
+    """Findings that stay in every report and no longer fail it."""
+
+    format: Format
+    entry: Literal["disclosure"]
+    findings: tuple[str, ...]
+    reason: Word
+    accept_current: bool = False
+
+
+class Run(Strict):
+    """One command started by `prereg run`. With no exit code, `prereg` itself was killed while it ran."""
+
+    format: Format
+    entry: Literal["run"]
+    commit: str
+    digest: Digest
+    command: tuple[str, ...]
+    started: str
+    exit_code: int | None = None
+    wrote: dict[str, Digest] = Field(default_factory=dict)
+
+
+class Cosign(Strict):
+    """An SSH signature over a block."""
+
+    format: Format
+    entry: Literal["cosign"]
+    block: str
+    signer: str
+    signature: str
+
+
+class Timestamp(Strict):
+    """An RFC 3161 reply, in base64, over the digest of the frozen text and the named blocks."""
+
+    format: Format
+    entry: Literal["timestamp"]
+    digest: Digest
+    blocks: tuple[str, ...] = ()
+    authority: str
+    nonce: int
+    token: str
+
+
+Entry = Freeze | Link | BlockFile | Disclosure | Run | Cosign | Timestamp
+
+
+class Config(Strict):
+    """`config.yaml`. It is no entry, and may be edited."""
+
+    squash_merges: bool = Field(True, description="Whether pull requests may be squashed.")
+    results: Many[Glob] = Field((DEFAULT_RESULTS,), description="Where a file that no record claims is reported.")

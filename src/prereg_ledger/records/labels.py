@@ -1,0 +1,78 @@
+"""The grammar of a block's label. It is part of the ledger format: a change here changes old answers."""
+
+import re
+from typing import Literal, NamedTuple
+
+from prereg_ledger.records.dates import ANY_DATE, DATE
+from prereg_ledger.records.lines import Line
+
+Kind = Literal["amendment", "correction", "deviation", "note", "admission", "withdrawal", "outcome"]
+
+_WORDS: dict[Kind, str] = {
+    "amendment": "amendment amendments addendum addenda",
+    "correction": "correction corrections erratum errata corrigendum",
+    "deviation": "deviation deviations",
+    "note": "note notes",
+    "admission": "admission",
+    "withdrawal": "withdrawal withdrawn",
+    "outcome": "outcome outcomes result results verdict",
+}
+_KINDS = {word: kind for kind, words in _WORDS.items() for word in words.split()}
+_LABEL = re.compile(
+    rf"[\W_]{{0,12}}+(?:{DATE}(?: \(\w+\))?[\W_]{{1,6}}|(?:\d{{1,3}}|[A-Z](?=\.))(?:\.\d{{1,3}})*[.)]? [\W_]{{0,4}})?"
+    rf"((?:[\w/-]+ ){{0,4}}?)((?i:{'|'.join(_KINDS)}))(?![^\W_])[*_]*(.*)",
+    re.A,
+)
+_BARE = re.compile(rf"$|\s*[:.,(\[—–#\d]|\s+(?:-|(?:[A-Z]\d*|v\d+|[IVX]+)\b|(?i:(?:on|of|dated|recorded) )?{DATE})")
+_ANYTHING = re.compile(" ")
+# What else may follow the word in a heading or a bold lead. `Outcome mapping` and `Withdrawal criteria` are no labels.
+_CONTINUATIONS = {
+    "amendment": _ANYTHING,
+    "deviation": _ANYTHING,
+    "note": _ANYTHING,
+    "correction": re.compile(r" (?:to|of|on|after|before)\b", re.I),
+    "admission": re.compile(r" (?:granted|notice)\b", re.I),
+    "withdrawal": re.compile(r" (?:notice|of (?:this|the) (?:record|study|plan|pre-?registration))\b", re.I),
+    "outcome": re.compile(r" (?:of|from|after|recorded)\b", re.I),
+}
+_BOLD = re.compile(r"[>\s]*(?:[-*•] )?(?:\*\*|__)")
+_DATE_FIRST = re.compile(rf"[\W_]{{0,6}}{DATE}")
+_LOG_HEADING = re.compile(
+    r"[\W\d_]{0,12}(?:(audit notes)\b|(amendment|correction|deviation)(?:s| log)\b\W*(?:\(.*)?$)", re.I | re.A
+)
+WITHDRAWN = re.compile(r"[\W_]{0,8}status[*_ ]*:[\W_]{0,8}withdrawn\b", re.I)
+
+
+class Label(NamedTuple):
+    kind: Kind
+    word: str
+    rest: str
+    dated: bool
+
+
+def read_label(line: Line, log: Kind | None) -> Label | None:
+    """The label that a line gives, if any. `log` is the kind of a dated paragraph under the last heading."""
+    text = line.text[:300]
+    if line.fence is not None or not (line.opens or (log and text.startswith(("- ", "* ")))):
+        return None
+    if found := _LABEL.match(text):
+        before, word, rest = found[1].casefold(), found[2].casefold(), found[3]
+        kind = _KINDS[word]
+        marked = line.level > 0 or bool(_BOLD.match(text))
+        qualified = (line.level > 0 and kind == "amendment") or (before, kind) == ("audit ", "note")
+        if (not before or qualified) and (_BARE.match(rest) or (marked and _CONTINUATIONS[kind].match(rest))):
+            return Label(kind, word, rest, bool(ANY_DATE.search(text, 0, found.end(2) + 80)))
+    if log and _DATE_FIRST.match(text):
+        return Label(log, "", text, True)
+    return None
+
+
+def log_after(line: Line, log: Kind | None) -> Kind | None:
+    """The kind that dated paragraphs take below this line: `note` under `Audit Notes`, and so on."""
+    if line.fence is None and line.opens:
+        found = _LOG_HEADING.match(line.text)
+        if found and (line.level or len(line.text) < 40):
+            return "note" if found[1] else _KINDS[found[2].casefold()]
+        if line.level and not _DATE_FIRST.match(line.text):
+            return None
+    return log

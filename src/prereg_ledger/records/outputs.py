@@ -1,0 +1,57 @@
+"""The paths at which a record says that its results will be written."""
+
+import re
+
+from prereg_ledger.records.header import Found
+from prereg_ledger.records.lines import scan
+from prereg_ledger.text.canonical import line_at
+
+_PATH = r"(?<![\w./:~$\\-])[\w.{<][\w.{}<>*/@+-]{2,300}+"
+_CUE = re.compile(
+    r"\b(?:(?:log(?:s|ged)?|writ(?:es?|ten)|sav(?:es?|ed)|stor(?:es?|ed)|commit(?:s|ted)?|report(?:s|ed)|recorded"
+    r"|emit(?:s|ted)?|outputs?|results?|artifacts?|artefacts?|receipts?)(?:\s+[\w-]+){0,3}?\s+(?:to|under|in|into|at)"
+    r"|(?:outputs?|results?|artifacts?|artefacts?)(?: (?:path|dir|directory|folder|file)s?)?[*_]*:[*_]*)"
+    rf"\s+(?:the\s+(?:folder|file|directory)\s+)?\[?`?({_PATH})",
+    re.I,
+)
+_NOT_OURS = re.compile(
+    r"\b(?:not|never|no|previous|prior|earlier|existing|pilot|baseline|see|from|was|were|already|described|defined"
+    r"|specified|listed|reads?|inputs?|uses?|using|unlike|than|parent)\b[^.;]*$",
+    re.I,
+)
+_SECTION = re.compile(r"[\W\d]*(?:expected |planned |required )?(?:outputs?|art[ie]facts?|deliverables)\b", re.I)
+_LISTED = re.compile(rf"(?:[-*•] |\d+\. |\| )?`?({_PATH})`?(?:$| +[-—#(|]|:)")
+_DATA_FILE = re.compile(r"\.(?:md|txt|jsonl?|csv|tsv|log|html|pdf|png|svg|npz|npy|parquet|rds|xlsx|ya?ml|pt|gz)$", re.I)
+
+
+def read_result_paths(text: str) -> list[Found]:
+    """Output paths in the order named. `{SEED}` and `<run>` become `*`."""
+    if "/" not in text and not re.search(r"\w\.[a-z]{2}", text):
+        return []
+    named = []
+    for cue in _CUE.finditer(text):
+        sentence = text[max(cue.start() - 40, 0) : cue.start(1)].rpartition("\n\n")[2]
+        if not _NOT_OURS.search(sentence):
+            named.append(Found(cue[1], line_at(text, cue.start(1))))
+    inside = False
+    for line in scan(text.split("\n")):
+        if line.level:
+            inside = bool(_SECTION.match(line.text))
+        elif inside and (listed := _LISTED.match(line.text)) and "/" in listed[1]:
+            named.append(Found(listed[1], line.at + 1))
+    paths: dict[str, int] = {}
+    for value, line_number in sorted(named, key=lambda found: found.line):
+        path = re.sub(r"\{[^{}/]*\}|<[^<>/]*>", "*", value).removeprefix("./").rstrip(".")
+        if _is_output(path):
+            paths.setdefault(path, line_number)
+    return [Found(path, line_number) for path, line_number in paths.items()]
+
+
+def _is_output(path: str) -> bool:
+    if re.search(r"[{}<>]|\.\.|//|^\*|^\w+\.(?:com|org|io|net)/", path) or path.count("**") > 1:
+        return False
+    if _DATA_FILE.search(path):
+        return True
+    # `and/or` is no folder: without a closing slash it takes a third part, or a mark that words lack.
+    is_folder = path.endswith(("/", "*")) or path.count("/") > 1 or ("/" in path and "_" in path)
+    return is_folder and "/" in path and "." not in path.rpartition("/")[2]

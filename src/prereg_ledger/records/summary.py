@@ -1,0 +1,53 @@
+"""What `freeze` reads from a record. It needs no Markdown parser."""
+
+from dataclasses import dataclass, field
+
+from prereg_ledger.errors import InvalidInput
+from prereg_ledger.records import frontmatter, header
+from prereg_ledger.records.blocks import Block
+from prereg_ledger.records.embedded import find_blocks
+from prereg_ledger.records.header import Found, State
+from prereg_ledger.records.outputs import read_result_paths
+from prereg_ledger.records.protocol import Protocol
+from prereg_ledger.text.canonical import MAX_RECORD_BYTES, is_opaque
+from prereg_ledger.text.yamlio import Parsed
+
+
+@dataclass
+class Summary:
+    id: Found | None = None
+    title: Found | None = None
+    state: tuple[State, int] | None = None
+    result_paths: list[Found] = field(default_factory=list)
+    blocks: list[Block] = field(default_factory=list)
+    source: Parsed | None = None
+    protocol: Protocol | None = None
+
+
+def check_size(size: int, path: str) -> None:
+    if size > MAX_RECORD_BYTES:
+        message = f"{size:,} bytes is past the limit of {MAX_RECORD_BYTES // 2**20} MiB for a record"
+        raise InvalidInput(message, "Move the bulk into files of its own, and pin those.", path=path)
+
+
+def summarise(text: str, path: str) -> Summary:
+    if is_opaque(text):
+        return Summary()
+    is_data = path.lower().endswith(frontmatter.DATA_SUFFIXES)
+    source = frontmatter.protocol_source(text, path)
+    if not source and not is_data:
+        frontmatter.refuse_misplaced(text, path)
+    blocks = [] if is_data else find_blocks(text)
+    title = header.read_title(text, is_data)
+    summary = Summary(header.read_id(text, title), title, header.read_state(text, blocks), blocks=blocks, source=source)
+    summary.result_paths = read_result_paths(text)
+    if source:
+        protocol = summary.protocol = source.model(Protocol)
+        if protocol.id:
+            summary.id = Found(protocol.id, source.line("id"))
+        if protocol.results:
+            summary.result_paths = [Found(glob, source.line("results", n)) for n, glob in enumerate(protocol.results)]
+        if "hold" in protocol.model_fields_set and (summary.state or ["held"])[0] in ("held", "frozen", "draft"):
+            admitted = any(block.kind == "admission" for block in blocks)
+            summary.state = ("held" if protocol.hold and not admitted else "frozen", source.line("hold"))
+    return summary
