@@ -7,6 +7,7 @@ from pydantic import Field
 from prereg_ledger.ledger.layout import DEFAULT_RESULTS
 from prereg_ledger.records.labels import Kind
 from prereg_ledger.records.protocol import Glob, Many, RecordId, Word
+from prereg_ledger.report import RecordState
 from prereg_ledger.text.yamlio import Strict
 
 Digest = Annotated[str, Field(pattern=r"^sha256:[0-9a-f]{64}$")]
@@ -48,12 +49,11 @@ class Freeze(Strict):
     digest: Digest
     lines: Count
     title: str | None = None
-    state: Literal["frozen", "held", "withdrawn", "superseded"]
+    state: RecordState
     results: tuple[Glob, ...]
     blocks: tuple[FrozenBlock, ...] = ()
     seen: tuple[SeenResult, ...] = ()
     protocol_file: SealedFile | None = None
-    one_attempt: bool = Field(False, description="Repeats the protocol's key, for the pre-commit hook.")
     adopted: bool = False
 
 

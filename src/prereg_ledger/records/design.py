@@ -7,6 +7,7 @@ from prereg_ledger.records.header import Found
 from prereg_ledger.records.lines import plain
 from prereg_ledger.records.model import Item
 from prereg_ledger.records.passages import Passage
+from prereg_ledger.records.thresholds import THRESHOLD
 
 _LIMIT = 2000
 _SEPARATOR = r"(?:\s*\([^()]{0,120}\))?(?:\s*[:—–\t]|\.\s|\s-\s|\)\s)"
@@ -23,11 +24,6 @@ _ARM_SECTION = re.compile(r"^[\W\d]*(?:(?:the|experimental|matched|frozen|study)
 _GATE_SECTION = re.compile(r"\b(?:gates?|decision rules?|acceptance|(?:success|kill|inference) criteri\w+)\b", re.I)
 _NON_CLAIM = re.compile(r"non-?claims?|not claim|claim (?:ceiling|boundar)|out of scope|non-?goals|does not show", re.I)
 _RULING = re.compile(r"\b(?:accept|reject|refute|pass|fail|kill|void|invalid|promot\w+|advance|validity|gate)\b", re.I)
-THRESHOLD = re.compile(
-    r"(?:[<>]=?+(?<!->)(?<!=>)|[≤≥]|\b(?:at (?:least|most)|no (?:more|less) than|must exceed)\b)"
-    r"[ *`]{0,4}[+−-]?\.?\d[\d,]*(?:\.\d+)?(?:e-?\d+)?",
-    re.I,
-)
 _SEEDS = re.compile(
     r"\bseed(s)?(?: (?:are|is|list|set))?[ :=∈]+[\[{(]?"
     r"(\d{1,19}(?:(?:, ?(?:and )?| and |; ?|/| ?(?:\.\.|–|-) ?)\d{1,19}\b(?![ -][a-z]*s\b))*+)(?![\d%×]|\.\d|,\d| x )",

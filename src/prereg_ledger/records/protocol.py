@@ -86,6 +86,10 @@ class Protocol(Strict):
         """Tables are read from results, so naming one claims it."""
         return (*self.results, *self.data.values())
 
+    @property
+    def vocabulary(self) -> tuple[str, ...]:
+        return self.verdicts or tuple(dict.fromkeys(gate.verdict for gate in self.gates))
+
     def overridden(self, amendment: "Protocol") -> "Protocol":
         """This protocol with each key that the amendment sets replaced whole."""
         return self.model_copy(update={key: getattr(amendment, key) for key in amendment.model_fields_set})
