@@ -1,0 +1,72 @@
+"""Decides that a staged commit touches nothing guarded, without the engine's imports or any history.
+
+It may only ever say "nothing" or "ask the engine": anything that it does not recognise goes to the engine.
+"""
+
+import re
+
+from prereg_ledger.git.repo import GitError, Repo, as_text
+from prereg_ledger.ledger import layout
+from prereg_ledger.text import globs
+from prereg_ledger.text.canonical import MAX_RECORD_BYTES, canonical, prefix_digests
+
+# The shape in which entries are written. A formatter may change it; such an entry goes to the engine.
+_PLAIN = r"""(?:[^\s'"\[{>|&*!#][^\n#]*|'[^'\n]*'|"[^"\\\n]*")"""
+_RESULTS = re.compile(rf"^results:(?: \[\]\n|\n((?: *- {_PLAIN}\n)+))(?=[a-z\0]|\Z)", re.M)
+_SEALED = re.compile(rf"""^( *)path: ({_PLAIN})\n\1digest: ["']?(sha256:\w+)["']?\n\1lines: (\d{{1,10}})$""", re.M)
+
+
+def nothing_guarded_is_staged(repo: Repo) -> bool:
+    try:
+        return not repo.merge_heads() and _untouched(repo)
+    except GitError:
+        return False
+
+
+def _untouched(repo: Repo) -> bool:
+    listed = repo.fields("diff-index", "-z", "--cached", "--raw", "--no-renames", "--ignore-submodules=none", "HEAD", "--")
+    staged = {path: meta.split() for meta, path in zip(listed[::2], listed[1::2], strict=True)}
+    if not staged:
+        return True
+    if any(path.startswith(layout.LEDGER) for path in staged):
+        return False
+    rows = [row.split("\t", 1) for row in repo.fields("ls-tree", "-z", "-r", "HEAD", "--", layout.LEDGER)]
+    wanted = {path: meta.split()[2] for meta, path in rows if re.search(r"/(?:freeze|link|block|config)[^/]*$", path)}
+    if not wanted:
+        return True
+    # Only history can say whether a deleted file is a result that was once moved out of its globs.
+    if any(status not in "AM" or (status == "M" and new == repo.empty_blob) for *_, new, status in staged.values()):
+        return False
+    text = "\0\n".join(map(as_text, _read(repo, list(wanted.values()))))
+    lists, sealed = _RESULTS.findall(text), _SEALED.findall(text)
+    freezes = sum(path.endswith("/freeze.yaml") for path in wanted)
+    if len(lists) != len(re.findall(r"""results["']? *:(?:\s*[\[\n]|.*/)""", text)) or len(lists) < freezes:
+        return False
+    if len(sealed) != text.count("sha256:") or len(sealed) < freezes:
+        return False
+    patterns = [line.strip()[2:].strip("'\"") for block in lists for line in block.splitlines()]
+    claimed = [layout.DEFAULT_RESULTS, *(pattern for pattern in patterns if not pattern.startswith("!"))]
+    if globs.select(claimed, sorted(staged)) or any(path.strip("'\"") in staged for _, path, _, _ in sealed):
+        return False
+    # A record that was moved is known by its content.
+    digests, counts = {digest for _, _, digest, _ in sealed}, {int(lines) for *_, lines in sealed}
+    before = [old for mode, _, old, _, status in staged.values() if status == "M" and mode != ":160000"]
+    return not any(digests.intersection(prefix_digests(canonical(data), counts)) for data in _read(repo, _small(repo, before)))
+
+
+def _small(repo: Repo, blobs: list[str]) -> list[str]:
+    sizes = repo.run("cat-file", "--batch-check=%(objectsize)", feed="\n".join(blobs).encode()) if blobs else b""
+    pairs = zip(blobs, sizes.splitlines(), strict=True)
+    return [blob for blob, size in pairs if size.isdigit() and int(size) <= MAX_RECORD_BYTES]
+
+
+def _read(repo: Repo, blobs: list[str]) -> list[bytes]:
+    output = repo.run("cat-file", "--batch=%(objectsize)", "--buffer", feed="\n".join(blobs).encode()) if blobs else b""
+    contents, at = [], 0
+    for _ in blobs:
+        start = output.index(b"\n", at) + 1
+        if not output[at : start - 1].isdigit():
+            raise GitError("an entry is not in this clone")
+        at = start + int(output[at : start - 1]) + 1
+        contents.append(output[start : at - 1])
+    return contents

@@ -1,0 +1,60 @@
+"""RFC 3161 timestamp tokens: asking an authority for one, and checking one offline."""
+
+import hashlib
+from pathlib import Path
+
+from prereg_ledger.errors import PreregError, Refusal
+
+try:
+    import rfc3161_client as rfc3161
+    from cryptography import x509
+except ImportError:
+    raise PreregError(
+        "timestamps need the package rfc3161-client", "Install prereg-ledger with its `timestamp` extra."
+    ) from None
+
+MAX_TOKEN_BYTES = 2**20
+_SHA256 = "2.16.840.1.101.3.4.2.1"
+
+
+def load_roots(path: Path) -> list[x509.Certificate]:
+    try:
+        return x509.load_pem_x509_certificates(path.read_bytes())
+    except ValueError:
+        raise PreregError("holds no PEM certificate", "Name the authority's root.", path=str(path)) from None
+
+
+def check(token: bytes, digest: str, nonce: int, roots: list[x509.Certificate]) -> str:
+    """The token's time. Raises ValueError for a bad token. Without roots, its signature goes unchecked."""
+    try:
+        reply = rfc3161.decode_timestamp_response(token)
+        if reply.status != rfc3161.PKIStatus.GRANTED:
+            raise Refusal(f"the authority refused: {' '.join(reply.status_string) or f'status {reply.status}'}")
+        info = reply.tst_info
+    except Refusal as refusal:
+        raise ValueError(refusal.message) from None
+    except ValueError as error:
+        raise ValueError(f"not an RFC 3161 reply ({error})") from None
+    imprint = info.message_imprint
+    if imprint.hash_algorithm.dotted_string != _SHA256 or f"sha256:{imprint.message.hex()}" != digest:
+        raise ValueError("the token is for another digest")
+    if info.nonce != nonce:
+        raise ValueError("the token answers another request: its nonce differs")
+    if roots:
+        try:
+            rfc3161.VerifierBuilder(roots=list(roots), nonce=nonce).build().verify(reply, imprint.message)
+        except rfc3161.VerificationError:
+            raise ValueError("the token's signature does not lead to any of the named roots") from None
+    return info.gen_time.strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def request(content: bytes, url: str, timeout: float, roots: list[x509.Certificate]) -> tuple[bytes, int, str]:
+    """A checked token, its nonce and its time. The request holds the content's digest and nothing else of it."""
+    from prereg_ledger.proofs.authority import post
+
+    query = rfc3161.TimestampRequestBuilder().data(content).hash_algorithm(rfc3161.HashAlgorithm.SHA256).build()
+    token, nonce = post(url, query.as_bytes(), timeout, MAX_TOKEN_BYTES), query.nonce or 0
+    try:
+        return token, nonce, check(token, f"sha256:{hashlib.sha256(content).hexdigest()}", nonce, roots)
+    except ValueError as error:
+        raise Refusal(f"no timestamp: {error}", "Nothing was written. Check the URL, or try again later.") from None
