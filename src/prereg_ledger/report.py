@@ -50,7 +50,7 @@ class Finding:
 
 @dataclass
 class ResultReport:
-    """One result of one record. `introduced` is the commit that decides the stamp."""
+    """One result of one record. The stamp comes from how the commit `introduced` stands to the commit `freeze`."""
 
     path: str
     record: str | None
@@ -63,6 +63,7 @@ class ResultReport:
     drift: Drift | None = None
     diff: str = ""
     paired_by: str | None = None
+    freeze: str | None = None
 
 
 @dataclass
@@ -143,6 +144,7 @@ class RecordReport:
     title: str | None = None
     deleted: bool = False
     globs: list[str] = field(default_factory=list)
+    seen: list[str] = field(default_factory=list)
     dropped: dict[str, str] = field(default_factory=dict)
     verdict: Verdict | None = None
     timestamps: list[TimestampReport] = field(default_factory=list)

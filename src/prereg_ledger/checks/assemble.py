@@ -3,6 +3,7 @@
 from prereg_ledger.checks import blocks
 from prereg_ledger.checks.judgement import Judgement
 from prereg_ledger.checks.model import Fault, Result, SealedBlock, Study
+from prereg_ledger.history.graph import Graph
 from prereg_ledger.ledger.entries import Link, Run
 from prereg_ledger.report import (
     BlockReport,
@@ -22,10 +23,14 @@ SCHEMA = 1
 def assemble(judgement: Judgement, strict: bool = False) -> Report:
     ids = judgement.graph.ids
     studies = list(judgement.studies.values())
-    findings = sorted((_finding(fault, ids) for fault in judgement.faults), key=lambda each: (each.disclosed, not each.fails))
-    results = [_result(result, study.id, ids) for study in studies for result in study.results]
-    results += [_result(result, None, ids) for result in judgement.strays]
-    report = Report(SCHEMA, ids[-1] if ids else None, False, [_record(study, ids) for study in studies], results, findings)
+    findings = sorted(
+        (_finding(fault, ids) for fault in judgement.faults), key=lambda each: (each.disclosed, not each.fails)
+    )
+    results = [_result(result, study, judgement.graph) for study in studies for result in study.results]
+    results += [_result(result, None, judgement.graph) for result in judgement.strays]
+    report = Report(
+        SCHEMA, ids[-1] if ids else None, False, [_record(study, ids) for study in studies], results, findings
+    )
     report.disclosures = [
         DisclosureReport(list(entry.findings), entry.reason, ids[filed.commits[0]])
         for entry, filed in judgement.disclosures
@@ -66,10 +71,13 @@ def _finding(fault: Fault, ids: list[str]) -> Finding:
     )
 
 
-def _result(result: Result, record: str | None, ids: list[str]) -> ResultReport:
+def _result(result: Result, study: Study | None, graph: Graph) -> ResultReport:
+    ids, copies = graph.ids, study.baseline(result) if study else []
+    if len(copies) > 1:
+        copies = [copy for copy in copies if graph.reaches(copy, result.deciding)] or copies
     return ResultReport(
         result.path,
-        record,
+        study.id if study else None,
         result.stamp,
         result.relation,
         ids[result.deciding],
@@ -79,6 +87,7 @@ def _result(result: Result, record: str | None, ids: list[str]) -> ResultReport:
         result.drift,
         result.diff,
         result.paired_by,
+        ids[copies[0]] if copies else None,
     )
 
 
@@ -105,6 +114,7 @@ def _record(study: Study, ids: list[str]) -> RecordReport:
         title=study.entry.title,
         deleted=study.deleted,
         globs=study.globs,
+        seen=[seen.file for seen in study.entry.seen],
         dropped={glob: link.reason or "" for link, _ in study.entries(Link) for glob in link.drop},
         verdict=study.verdict,
         timestamps=study.timestamps,

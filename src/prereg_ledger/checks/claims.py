@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from prereg_ledger.checks.model import Fault, Result, Study, quoted
+from prereg_ledger.checks.model import Fault, Result, Study
 from prereg_ledger.history.files import Change, History
 from prereg_ledger.history.moves import Moves, Trail
 from prereg_ledger.ledger import layout
 from prereg_ledger.ledger.entries import Link
 from prereg_ledger.text import globs
+from prereg_ledger.text.visible import quoted
 
 _PLACEHOLDERS = {".gitkeep", ".keep", ".gitignore", ".gitattributes"}
 
@@ -42,7 +43,8 @@ def claims_of(study: Study) -> list[Claim]:
 
 def claimed_paths(moves: Moves, study: Study, paths: list[str]) -> set[str]:
     """Those of the sorted paths that the study claims. One that was never committed counts as introduced last."""
-    graph, found = moves.history.graph, set()
+    graph = moves.history.graph
+    found: set[str] = set()
     drops = [Claim(link.drop, filed.commits) for link, filed in study.entries(Link) if link.drop]
     for claim in claims_of(study):
         matched = candidates(claim.globs, paths)
@@ -81,13 +83,14 @@ def follow(moves: Moves, paths: set[str]) -> list[Result]:
 def outcome_result(history: History, study: Study) -> Iterator[Result]:
     """A record's outcome blocks are one result, at the record's own path."""
     changes = sorted(
-        Change(commit, study.path, "", sealed.key)
+        Change(commit, study.entry.path, "", sealed.key)
         for sealed in study.blocks
         if sealed.block.kind == "outcome"
         for commit in sealed.commits
     )
     if changes:
-        yield Result(study.path, Trail(changes, changes, [study.path]), history.now(study.path), [], inline=True)
+        paths = list(dict.fromkeys([study.path, study.entry.path]))
+        yield Result(study.path, Trail(changes, changes, paths), history.now(study.path), [], inline=True)
 
 
 def check_deletions(history: History, study: Study) -> Iterator[Fault]:
@@ -97,7 +100,9 @@ def check_deletions(history: History, study: Study) -> Iterator[Fault]:
             if graph.follows(commit, study.freezes):
                 holder = next(parent for parent in graph.parents[commit] if history.blob(result.path, parent))
                 key = result.path + history.blob(result.path, holder)
-                fault = Fault("result-deleted", study.id, result.path, commit, "The result was deleted or emptied.", key)
+                fault = Fault(
+                    "result-deleted", study.id, result.path, commit, "The result was deleted or emptied.", key
+                )
                 if not result.blob:
                     fault.fix = f"git checkout {graph.ids[holder][:12]} -- {quoted(result.path)}\n{fault.fix}"
                 yield fault
@@ -132,4 +137,6 @@ def stray(moves: Moves, path: str) -> Result:
 
 def unclaimed_fault(result: Result) -> Fault:
     fix = f"prereg link ID {quoted('/' + globs.escape(result.path))}"
-    return Fault("unclaimed-result", None, result.path, result.deciding, "No record claims this file.", result.path, fix)
+    return Fault(
+        "unclaimed-result", None, result.path, result.deciding, "No record claims this file.", result.path, fix
+    )

@@ -1,10 +1,11 @@
 """Words for a document that no longer holds its sealed text."""
 
 from prereg_ledger.checks.appending import Sealed
-from prereg_ledger.checks.model import DISCLOSE, Fault, quoted
+from prereg_ledger.checks.model import DISCLOSE, Fault
 from prereg_ledger.records.blocks import has_conflict_markers
 from prereg_ledger.text import diffs
 from prereg_ledger.text.canonical import is_opaque
+from prereg_ledger.text.visible import quoted
 
 
 def describe(state: Sealed, record: str, commit: int | None, is_block: bool) -> Fault:

@@ -136,4 +136,6 @@ def check_drift(study: Study, draft: Draft) -> Iterator[Fault]:
         what = "deleted" if draft.text is None else "added to" if result.drift == "inserted" else "rewritten"
         message = f"The record was {what} when or after {'its outcome' if result.inline else result.path} came."
         line = int(diff.split("+", 1)[1].split(",", 1)[0]) if diff and draft.text else None
-        yield Fault("record-drifted", study.id, study.path, draft.versions[-1].commit, message, diff, line=line, diff=diff)
+        yield Fault(
+            "record-drifted", study.id, study.path, draft.versions[-1].commit, message, diff, line=line, diff=diff
+        )

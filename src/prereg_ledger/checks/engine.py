@@ -88,7 +88,11 @@ def _read_study(judgement: Judgement, study: Study, taken: set[str], world: Worl
     for block_entry, filed in study.entries(BlockFile):
         documents.append(Document(moves, study.id, block_entry, filed.commits, taken))
         sealed = blocks.file_block(block_entry, filed.commits, documents[-1])
-        if entry.adopted and filed.commits == study.freezes and judgement.history.blob(block_entry.path, filed.commits[0]):
+        if (
+            entry.adopted
+            and filed.commits == study.freezes
+            and judgement.history.blob(block_entry.path, filed.commits[0])
+        ):
             sealed.commits = drafts.as_block(Draft(moves, block_entry.path, filed.commits[0]), sealed.block).commits
         study.blocks += [sealed, *blocks.appended_blocks(documents[-1])]
     if len(documents) > 1:

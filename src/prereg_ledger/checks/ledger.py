@@ -103,7 +103,9 @@ def _follow(history: History, path: str, owner: str, faults: list[Fault], rivals
         else:
             message = "Another branch wrote a different entry under this name."
             fix = f"# The first one stands.\n{DISCLOSE} --accept-current"
-            faults.append(Fault("ledger-rewritten", owner, path, change.commit, message, change.new, fix, standing=True))
+            faults.append(
+                Fault("ledger-rewritten", owner, path, change.commit, message, change.new, fix, standing=True)
+            )
             rivals += [value] if isinstance(value, Freeze) else []
     if not filed:
         return None

@@ -1,7 +1,6 @@
 """What the checks pass to each other. Commits are their numbers in the graph."""
 
 import datetime
-import shlex
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Protocol as Interface
@@ -45,11 +44,6 @@ def unreadable(rule: str, record: str | None, commit: int | None, error: PreregE
     """The fault for a file that could not be read."""
     fix = f"# {error.fix}\n{DISCLOSE}" if error.fix else DISCLOSE
     return Fault(rule, record, error.path, commit, error.message, key, fix, error.line)
-
-
-def quoted(word: str) -> str:
-    """Someone's text as one word of a suggested command."""
-    return shlex.quote(word.replace("\n", "?"))
 
 
 @dataclass

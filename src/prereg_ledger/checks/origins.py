@@ -112,6 +112,8 @@ class Origins:
             return []
         if commit not in self._lookalikes:
             sized = {path: blob for path, blob in removed.items() if (self._size(blob) or 0) >= SMALLEST_TWIN}
-            self._lookalikes[commit] = Lookalikes({path: self._history.blobs.read(blob) for path, blob in sized.items()})
+            self._lookalikes[commit] = Lookalikes(
+                {path: self._history.blobs.read(blob) for path, blob in sized.items()}
+            )
         similar = self._lookalikes[commit].similar_to(self._history.blobs.read(version.new))
         return [(path, removed[path]) for path in similar]

@@ -91,10 +91,14 @@ def _files(moves: Moves, patterns: tuple[str, ...]) -> list[Result]:
 
 def _check_precedes(moves: Moves, study: Study, patterns: tuple[str, ...]) -> Iterator[Fault]:
     for file in _files(moves, patterns):
-        early = [each for each in file.trail.introductions if not moves.history.graph.follows(each.commit, study.freezes)]
+        early = [
+            each for each in file.trail.introductions if not moves.history.graph.follows(each.commit, study.freezes)
+        ]
         if early:
             message = "The record promised to precede this file, and does not."
-            yield Fault("built-before-freeze", study.id, file.path, early[0].commit, message, early[0].path + early[0].new)
+            yield Fault(
+                "built-before-freeze", study.id, file.path, early[0].commit, message, early[0].path + early[0].new
+            )
 
 
 def _check_stage(moves: Moves, study: Study, stage: Stage) -> Iterator[Fault]:

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from prereg_ledger.checks.judgement import Judgement
-from prereg_ledger.checks.model import DISCLOSE, Fault, quoted
+from prereg_ledger.checks.model import DISCLOSE, Fault
 from prereg_ledger.ledger import layout
 from prereg_ledger.report import RecordReport, Report, ResultReport
+from prereg_ledger.text.visible import quoted
 
 
 def check_squash(judgement: Judgement, new: set[int]) -> Iterator[Fault]:
@@ -17,7 +18,9 @@ def check_squash(judgement: Judgement, new: set[int]) -> Iterator[Fault]:
                 continue
             ahead = [("freeze", study.baseline(result))]
             ahead += [(each.block.kind, each.commits) for each in result.governing if not each.frozen]
-            ahead += [("co-sign", commits) for each in result.governing for commits in each.signatures.values() if commits]
+            ahead += [
+                ("co-sign", commits) for each in result.governing for commits in each.signatures.values() if commits
+            ]
             at_risk = (
                 (name, copies[0], commit)
                 for name, copies in ahead

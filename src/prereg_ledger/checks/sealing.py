@@ -21,7 +21,12 @@ class Document:
     """A record, an amendment file or a protocol file, with its state wherever that can change."""
 
     def __init__(
-        self, moves: Moves, record: str, file: Freeze | BlockFile | SealedFile, commits: list[int], taken: Collection[str]
+        self,
+        moves: Moves,
+        record: str,
+        file: Freeze | BlockFile | SealedFile,
+        commits: list[int],
+        taken: Collection[str],
     ) -> None:
         self._moves, self._history, self._file, self._taken = moves, moves.history, file, taken
         self.record, self.is_block = record, isinstance(file, BlockFile)
@@ -122,7 +127,9 @@ class Document:
         return state
 
     def _step(self, commit: int, parents: list[Sealed]) -> Sealed:
-        present = [path for path in dict.fromkeys(state.path for state in parents) if self._text(path, commit) is not None]
+        present = [
+            path for path in dict.fromkeys(state.path for state in parents) if self._text(path, commit) is not None
+        ]
         paths = present or [self._moved_to(commit, parents) or parents[0].path]
         states = [advance(parents, path, self._text(path, commit)) for path in paths]
         state = min(states, key=lambda each: (not each.intact, each.cause is None))

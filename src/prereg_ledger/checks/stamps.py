@@ -27,7 +27,11 @@ def relate(graph: Graph, freezes: list[int], commit: int) -> Relation:
 
 
 def stamp_results(
-    history: History, study: Study, origins: Origins, exempt: Callable[[Result], set[str]], altered: Callable[[Result], bool]
+    history: History,
+    study: Study,
+    origins: Origins,
+    exempt: Callable[[Result], set[str]],
+    altered: Callable[[Result], bool],
 ) -> Iterator[Fault]:
     """`exempt` gives the blobs that are no origin; `altered` is asked once the order holds."""
     seen_paths = {seen.file for seen in study.entry.seen}
@@ -43,13 +47,17 @@ def stamp_results(
             )
             result.stamp, result.deciding = "retrospective", deciding.commit
             key = _key([change for _, change in early] or [deciding])
-            fault = Fault("retrospective-result", study.id, result.path, deciding.commit, RELATIONS[result.relation], key)
+            fault = Fault(
+                "retrospective-result", study.id, result.path, deciding.commit, RELATIONS[result.relation], key
+            )
             if seen and all(change.path in seen_paths for _, change in early):
                 fault.reason = "Declared at the freeze, with --results-seen."
             yield fault
         elif origin := origins.find(result, Setting(freezes, exempt(result), seen_paths)):
             result.relation, result.stamp, result.deciding = "possible-origin", "unproven", origin.version.commit
-            yield Fault("possible-origin", study.id, result.path, result.deciding, origin.account, _key([origin.version]))
+            yield Fault(
+                "possible-origin", study.id, result.path, result.deciding, origin.account, _key([origin.version])
+            )
         else:
             result.relation, result.deciding = "strict-ancestor", trail.introductions[0].commit
             result.stamp = "altered" if altered(result) else "prospective"

@@ -8,13 +8,14 @@ from prereg_ledger.checks import damage
 from prereg_ledger.checks.appending import Sealed, advance
 from prereg_ledger.checks.assemble import conclude
 from prereg_ledger.checks.judgement import Judgement
-from prereg_ledger.checks.model import Fault, Filed, quoted
+from prereg_ledger.checks.model import Fault, Filed
 from prereg_ledger.checks.sealing import Document
 from prereg_ledger.errors import InvalidInput
 from prereg_ledger.ledger import codec, layout
 from prereg_ledger.report import Finding, Report
 from prereg_ledger.rules import RULES
 from prereg_ledger.text.canonical import canonical
+from prereg_ledger.text.visible import quoted
 
 _UNPUSHED = "# If the freeze is your last commit and is not pushed, take it back: git reset --soft HEAD~"
 _DELIBERATE = "# If you mean it, commit with --no-verify and then run `prereg disclose`."
@@ -89,7 +90,9 @@ def as_staged(report: Report, parent: str | None, strict: bool) -> Report:
 def _way_out(finding: Finding, just_frozen: bool) -> str:
     path = quoted(finding.path or "")
     if finding.rule == "retrospective-result":
-        return f"prereg freeze RECORD --id {finding.record} --results-seen\n# The result exists, so it is retrospective."
+        return (
+            f"prereg freeze RECORD --id {finding.record} --results-seen\n# The result exists, so it is retrospective."
+        )
     if finding.rule in ("result-deleted", "result-overwritten"):
         return f"git restore --staged -- {path}\n{_DELIBERATE}"
     if finding.rule in ("ledger-invalid", "protocol-invalid", "timestamp-invalid"):

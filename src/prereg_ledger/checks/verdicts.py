@@ -44,7 +44,9 @@ def compute(history: History, study: Study, lost: set[str]) -> Verdict | None:
     return verdict
 
 
-def _apply(history: History, study: Study, protocol: Protocol, tables: dict[str, list[Result]], lost: set[str]) -> Verdict:
+def _apply(
+    history: History, study: Study, protocol: Protocol, tables: dict[str, list[Result]], lost: set[str]
+) -> Verdict:
     read = [result for listed in tables.values() for result in listed]
     try:
         if not protocol.gates:

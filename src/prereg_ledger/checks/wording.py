@@ -13,7 +13,8 @@ from prereg_ledger.text import globs
 from prereg_ledger.text.canonical import MAX_RECORD_BYTES, canonical, is_opaque, line_at
 
 _DECLARATION = re.compile(
-    r"[\W\d]{0,8}(?:(?:final|overall|primary) |([\w.-]+) )?verdict(?: (?:for |on )?\(?([\w.-]+)\)?)?\s*(?:[:=|—]\W*(.*))?$",
+    r"[\W\d]{0,8}(?:(?:final|overall|primary) |([\w.-]+) )?verdict"
+    r"(?: (?:for |on )?\(?([\w.-]+)\)?)?\s*(?:[:=|—]\W*(.*))?$",
     re.I,
 )
 _QUOTED = re.compile(r'"[^"]{0,400}"|“[^“”]{0,400}”|‘[^‘’]{0,400}’|«[^«»]{0,400}»|`[^`\n]{0,400}`')
@@ -72,7 +73,9 @@ def _texts(history: History, study: Study, result: Result, needle: bytes = b"") 
     return [(text, 1)] if text else []
 
 
-def _declarations(text: str, vocabulary: tuple[str, ...], claims: dict[str, str | None]) -> Iterator[tuple[str, str, int]]:
+def _declarations(
+    text: str, vocabulary: tuple[str, ...], claims: dict[str, str | None]
+) -> Iterator[tuple[str, str, int]]:
     """The claim (or nothing), the verdict and the line of each declaration."""
     if text.lstrip().startswith("{"):
         yield from _json_declarations(text, vocabulary, claims)
@@ -90,7 +93,9 @@ def _declarations(text: str, vocabulary: tuple[str, ...], claims: dict[str, str 
             yield claim, verdict, line.at + 1
 
 
-def _json_declarations(text: str, vocabulary: tuple[str, ...], claims: dict[str, str | None]) -> Iterator[tuple[str, str, int]]:
+def _json_declarations(
+    text: str, vocabulary: tuple[str, ...], claims: dict[str, str | None]
+) -> Iterator[tuple[str, str, int]]:
     try:
         document = json.loads(text)
     except (ValueError, RecursionError):
@@ -112,12 +117,16 @@ def _verdict_in(value: str, vocabulary: tuple[str, ...]) -> str | None:
     return found[1] or found[2] if found else None
 
 
-def _occurrences(study: Study, phrase: ForbiddenPhrase, path: str, commit: int, text: str, first: int) -> Iterator[Fault]:
+def _occurrences(
+    study: Study, phrase: ForbiddenPhrase, path: str, commit: int, text: str, first: int
+) -> Iterator[Fault]:
     lines = text.split("\n")
     if not path.lower().endswith((".json", ".jsonl", ".csv")):
         kept = {line.at for line in scan(lines) if line.fence is None and not line.text.lstrip().startswith(">")}
         text = "\n".join(line if at in kept else "" for at, line in enumerate(lines))
-        text = "\n\n".join(_QUOTED.sub(lambda quote: re.sub(r"[^\n]", "\0", quote[0]), each) for each in text.split("\n\n"))
+        text = "\n\n".join(
+            _QUOTED.sub(lambda quote: re.sub(r"[^\n]", "\0", quote[0]), each) for each in text.split("\n\n")
+        )
     pattern = r"[\s*_]+".join(map(re.escape, phrase.text.split()))
     for found in re.finditer(rf"(?<![^\W_]){pattern}(?![^\W_])", text, re.I) if pattern else ():
         line = line_at(text, found.start())

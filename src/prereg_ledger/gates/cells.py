@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from decimal import Decimal, InvalidOperation
 
 Cell = Decimal | bool | str | None
@@ -34,7 +35,7 @@ def cell(text: str) -> Cell:
 
 def decimal_marks(texts: Iterable[str]) -> set[str]:
     """The marks that some cell plainly uses as a decimal separator."""
-    marks = set()
+    marks: set[str] = set()
     for text in map(_bare, set(texts)):
         if not _GROUPED.fullmatch(text):
             marks.update("," if _COMMA.fullmatch(text) else "." if _POINT.fullmatch(text) else "")
@@ -44,12 +45,10 @@ def decimal_marks(texts: Iterable[str]) -> set[str]:
 def column(texts: list[str], delimiter: str, file_marks: Callable[[], set[str]]) -> list[Cell]:
     """One column of a delimited file. `1,234`, or `1.234` beside decimal commas, needs evidence from other cells."""
     joined = "\n".join(texts)
-    if "," not in joined and (delimiter != ";" or "." not in joined):
-        if not re.search(r"[^0-9.eE+\n-]", joined) and not (delimiter == "\t" and _only_grouped(texts)):
-            try:
-                return list(map(Decimal, texts))
-            except InvalidOperation:
-                pass
+    doubtful = "." in joined and (delimiter == ";" or (delimiter == "\t" and _only_grouped(texts)))
+    if not doubtful and not re.search(r"[^0-9.eE+\n-]", joined):
+        with suppress(InvalidOperation):
+            return list(map(Decimal, texts))
     values: list[Cell] = []
     for row, text in enumerate(texts):
         bare = _bare(text)

@@ -194,7 +194,11 @@ def _by_row(function: Callable[..., Cell], *operands: Value) -> Value:
         names = " and ".join(sorted({f"`{column.table}`" for column in long}))
         raise InvalidInput(f"the rows of {names} cannot be paired", "Reduce each with mean(), median() or the like.")
     rows: list[Iterable[Cell]] = [
-        repeat(each) if not isinstance(each, Column) else each.values if len(each.values) != 1 else repeat(each.values[0])
+        repeat(each)
+        if not isinstance(each, Column)
+        else each.values
+        if len(each.values) != 1
+        else repeat(each.values[0])
         for each in operands
     ]
     values = map(function, *rows)

@@ -17,5 +17,7 @@ def commit_url_prefix(repo: Repo) -> str | None:
 def subjects(repo: Repo, commits: set[str]) -> dict[str, str]:
     if not commits:
         return {}
-    output = repo.run("rev-list", "--no-walk", "--stdin", "--encoding=UTF-8", "--format=%x00%s", feed="\n".join(commits).encode())
+    output = repo.run(
+        "rev-list", "--no-walk", "--stdin", "--encoding=UTF-8", "--format=%x00%s", feed="\n".join(commits).encode()
+    )
     return dict(re.findall(r"^commit (\w+)\n\0(.*)", as_text(output), re.M))

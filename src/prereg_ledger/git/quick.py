@@ -24,14 +24,16 @@ def nothing_guarded_is_staged(repo: Repo) -> bool:
 
 
 def _untouched(repo: Repo) -> bool:
-    listed = repo.fields("diff-index", "-z", "--cached", "--raw", "--no-renames", "--ignore-submodules=none", "HEAD", "--")
+    listed = repo.fields(
+        "diff-index", "-z", "--cached", "--raw", "--no-renames", "--ignore-submodules=none", "HEAD", "--"
+    )
     staged = {path: meta.split() for meta, path in zip(listed[::2], listed[1::2], strict=True)}
     if not staged:
         return True
     if any(path.startswith(layout.LEDGER) for path in staged):
         return False
-    rows = [row.split("\t", 1) for row in repo.fields("ls-tree", "-z", "-r", "HEAD", "--", layout.LEDGER)]
-    wanted = {path: meta.split()[2] for meta, path in rows if re.search(r"/(?:freeze|link|block|config)[^/]*$", path)}
+    ledger = repo.blobs_at("HEAD", [layout.LEDGER])
+    wanted = {path: blob for path, blob in ledger.items() if re.search(r"/(?:freeze|link|block|config)[^/]*$", path)}
     if not wanted:
         return True
     # Only history can say whether a deleted file is a result that was once moved out of its globs.
@@ -51,7 +53,9 @@ def _untouched(repo: Repo) -> bool:
     # A record that was moved is known by its content.
     digests, counts = {digest for _, _, digest, _ in sealed}, {int(lines) for *_, lines in sealed}
     before = [old for mode, _, old, _, status in staged.values() if status == "M" and mode != ":160000"]
-    return not any(digests.intersection(prefix_digests(canonical(data), counts)) for data in _read(repo, _small(repo, before)))
+    return not any(
+        digests.intersection(prefix_digests(canonical(data), counts)) for data in _read(repo, _small(repo, before))
+    )
 
 
 def _small(repo: Repo, blobs: list[str]) -> list[str]:

@@ -97,6 +97,11 @@ class Repo:
         """The output of a command that was given `-z`."""
         return as_text(self.run(*args, feed=feed)).split("\0")[:-1]
 
+    def blobs_at(self, commit: str, paths: list[str]) -> dict[str, str]:
+        """Path to blob, for the files at or below these paths."""
+        rows = (row.split("\t", 1) for row in self.fields("ls-tree", "-z", "-r", commit, "--", *paths))
+        return {path: meta.split()[2] for meta, path in rows}
+
     def commit(self, revision: str) -> str | None:
         return self.ask("rev-parse", "--quiet", "--verify", "--end-of-options", f"{revision}^{{commit}}")
 

@@ -12,6 +12,10 @@ from filelock import FileLock, Timeout
 from prereg_ledger.errors import PreregError, Refusal
 from prereg_ledger.git.repo import GitError, Repo, as_text, nul_joined
 
+FORMATTER_ADVICE = (
+    "A hook rewrote a file. Commit the draft with git first, so that it is formatted before it is frozen, "
+    "and keep formatters away from frozen files."
+)
 _LOCK_WAIT = 60
 _FROM_STDIN = ("--pathspec-from-file=-", "--pathspec-file-nul")
 
@@ -52,14 +56,18 @@ def apply(
         fix = 'git config --global user.name "Your Name"\ngit config --global user.email you@example.org'
         raise PreregError("git has no identity to commit under", fix)
     with ExitStack() as undo:
-        for path, data in files.items():
-            _write(repo, path, data, undo)
+        written = {path: _write(repo, path, data, undo) for path, data in files.items()}
         _keep_index(repo, undo)
         repo.run("add", "--force", *_FROM_STDIN, *_sparse(repo), feed=nul_joined(list(files)))
         commit = None
         if message is not None:
             undo.callback(_take_back, repo, repo.commit("HEAD"), message)
-            commit = _commit(repo, list(files), message)
+            try:
+                commit = _commit(repo, list(files), message)
+            except GitError as error:
+                if any(Path(repo.absolute(path)).read_bytes() != data for path, data in written.items()):
+                    error.fix += f"\n{FORMATTER_ADVICE}"
+                raise
             check(commit)
         undo.pop_all()
     Path(repo.git_dir, "prereg", "index").unlink(missing_ok=True)
@@ -70,10 +78,12 @@ def _sparse(repo: Repo) -> list[str]:
     return ["--sparse"] if os.path.exists(os.path.join(repo.git_dir, "info", "sparse-checkout")) else []
 
 
-def _write(repo: Repo, path: str, data: bytes | None, undo: ExitStack) -> None:
+def _write(repo: Repo, path: str, data: bytes | None, undo: ExitStack) -> bytes | None:
     target = Path(repo.absolute(path))
     if not Path(os.path.realpath(target.parent)).is_relative_to(repo.root) or ".git" in path.lower().split("/"):
-        raise Refusal("this path leads out of the working copy", "Remove the link, or the entry that names it.", path=path)
+        raise Refusal(
+            "this path leads out of the working copy", "Remove the link, or the entry that names it.", path=path
+        )
     for folder in reversed([folder for folder in target.parents if not folder.exists()]):
         folder.mkdir()
         undo.callback(_quietly, folder.rmdir)
@@ -87,6 +97,7 @@ def _write(repo: Repo, path: str, data: bytes | None, undo: ExitStack) -> None:
         if before is not None:
             shutil.copymode(target, draft)
         draft.replace(target)
+    return before if data is None else data
 
 
 def _quietly(action: Callable[[], None]) -> None:

@@ -2,13 +2,13 @@
 
 import hashlib
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from prereg_ledger.git.repo import Repo, as_text
 from prereg_ledger.git.scan import DIFF_TREE, add_changes
 from prereg_ledger.history.files import Blobs, Changes
 from prereg_ledger.text.canonical import MAX_RECORD_BYTES
-from prereg_ledger.text.globs import literal_prefix
+from prereg_ledger.text.globs import literal_prefix, select
 
 _TRIAL_IDENTITY = {f"GIT_{role}_{key}": "prereg" for role in ("AUTHOR", "COMMITTER") for key in ("NAME", "EMAIL")}
 _MAX_PATHSPECS = 100
@@ -29,9 +29,13 @@ class WorkingCopy:
 
     def blob_ids(self, paths: list[str], write: bool = False) -> list[str]:
         """The blobs that `git add` would make of these files, filters and line-end settings applied."""
-        quoted = (os.fsencode(path).replace(b"\\", b"\\\\").replace(b'"', b'\\"').replace(b"\n", b"\\n") for path in paths)
+        quoted = (
+            os.fsencode(path).replace(b"\\", b"\\\\").replace(b'"', b'\\"').replace(b"\n", b"\\n") for path in paths
+        )
         feed = b"".join(b'"%b"\n' % path for path in quoted)
-        return as_text(self._repo.run("hash-object", *["-w"] * write, "--stdin-paths", feed=feed)).split() if paths else []
+        return (
+            as_text(self._repo.run("hash-object", *["-w"] * write, "--stdin-paths", feed=feed)).split() if paths else []
+        )
 
     def as_stored(self, paths: list[str]) -> list[bytes]:
         """What a commit would hold for these files."""
@@ -44,7 +48,10 @@ class WorkingCopy:
         found: dict[str, bytes | None] = {}
         for path, blob in blobs.items():
             data = self.raw(path)
-            if data is None or hashlib.new(self._repo.hash_name, b"blob %d\0%b" % (len(data), data)).hexdigest() != blob:
+            if (
+                data is None
+                or hashlib.new(self._repo.hash_name, b"blob %d\0%b" % (len(data), data)).hexdigest() != blob
+            ):
                 found[path] = data
         present = [path for path, data in found.items() if data is not None]
         same = {path for path, blob in zip(present, self.blob_ids(present), strict=True) if blob == blobs[path]}
@@ -53,6 +60,11 @@ class WorkingCopy:
             left_out = {line[2:] for line in self._repo.fields("ls-files", "-z", "-t") if line[0] == "S"}
             same |= {path for path in left_out if path in found and found[path] is None}
         return {path: data for path, data in found.items() if path not in same}
+
+    def differing(self, pins: tuple[str, ...], blobs: dict[str, str]) -> list[str]:
+        """The files under these globs that are not these blobs: changed, missing or new."""
+        new = [path for path in select(pins, self.files_near(pins, ignored=False)) if path not in blobs]
+        return sorted([*self.changed(blobs), *new])
 
     def newcomers(self) -> Iterator[tuple[str, bytes]]:
         if self._newcomers is None:
@@ -63,17 +75,20 @@ class WorkingCopy:
             if os.path.isfile(full) and os.path.getsize(full) <= MAX_RECORD_BYTES:
                 yield path, self.raw(path) or b""
 
-    def files_near(self, globs: list[str]) -> list[str]:
-        """The sorted non-empty files on disk, ignored ones too, in the folders that these globs start in."""
-        prefixes = {glob if (start := literal_prefix(glob)) == glob else start for glob in globs if glob[0] != "!"}
+    def files_near(self, globs: Iterable[str], ignored: bool = True) -> list[str]:
+        """The sorted non-empty files on disk in the folders that these globs start in."""
+        prefixes = {literal_prefix(glob) for glob in globs if not glob.startswith("!")}
         if not prefixes:
             return []
         # A pathspec cannot end in the middle of a name, so such a prefix becomes a pattern over one folder.
         specs = [f":(glob){prefix}{rest}" for prefix in sorted(prefixes) for rest in ("*", "*/**")]
         specs = specs if len(specs) <= _MAX_PATHSPECS else []
-        listed = self._repo.run("ls-files", "-z", "--cached", "--others", "--", *specs, env={"GIT_LITERAL_PATHSPECS": "0"})
+        flags = ["--cached", "--others", *([] if ignored else ["--exclude-standard"])]
+        listed = self._repo.run("ls-files", "-z", *flags, "--", *specs, env={"GIT_LITERAL_PATHSPECS": "0"})
         paths = {path for path in os.fsdecode(listed).split("\0") if path and path.startswith(tuple(prefixes))}
-        return sorted(path for path in paths if os.path.isfile(full := self._repo.absolute(path)) and os.path.getsize(full))
+        return sorted(
+            path for path in paths if os.path.isfile(full := self._repo.absolute(path)) and os.path.getsize(full)
+        )
 
     def elsewhere(self, head: str | None) -> dict[str, str]:
         """Path to blob, for the files that other local branches and stashes have added."""
@@ -99,4 +114,6 @@ class WorkingCopy:
 def trial_commit(repo: Repo, tree: str, parents: list[str]) -> str:
     """A commit that no ref points at, so that what is staged can be judged as history is."""
     arguments = [word for parent in dict.fromkeys(parents) for word in ("-p", parent)]
-    return as_text(repo.run("commit-tree", "--no-gpg-sign", "-m", "trial", *arguments, tree, env=_TRIAL_IDENTITY)).strip()
+    return as_text(
+        repo.run("commit-tree", "--no-gpg-sign", "-m", "trial", *arguments, tree, env=_TRIAL_IDENTITY)
+    ).strip()

@@ -124,7 +124,7 @@ class History:
             side = {change.path for other in self.graph.merged_by(commit) for change in by_commit.get(other, ())}
             for path in sorted(side):
                 if not self.blob(path, commit):
-                    gone.update({path: blob for parent in parents[1:] if (blob := self.blob(path, parent))})
+                    gone.update((path, blob) for parent in parents[1:] if (blob := self.blob(path, parent)))
         return gone
 
     def holders(self, blobs: set[str]) -> dict[str, list[Change]]:

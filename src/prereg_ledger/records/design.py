@@ -26,10 +26,13 @@ _NON_CLAIM = re.compile(r"non-?claims?|not claim|claim (?:ceiling|boundar)|out o
 _RULING = re.compile(r"\b(?:accept|reject|refute|pass|fail|kill|void|invalid|promot\w+|advance|validity|gate)\b", re.I)
 _SEEDS = re.compile(
     r"\bseed(s)?(?: (?:are|is|list|set))?[ :=∈]+[\[{(]?"
-    r"(\d{1,19}(?:(?:, ?(?:and )?| and |; ?|/| ?(?:\.\.|–|-) ?)\d{1,19}\b(?![ -][a-z]*s\b))*+)(?![\d%×]|\.\d|,\d| x )",
+    r"(\d{1,19}(?:(?:, ?(?:and )?| and |; ?|/| ?(?:\.\.|–|-) ?)\d{1,19}\b(?![ -][a-z]*s\b))*+)"
+    r"(?![\d%×]|\.\d|,\d| x )",
     re.I,
 )
-_VOCABULARY = re.compile(r"\b(?:verdicts?(?: vocabulary| words| labels)|(?:allowed|possible) verdicts|verdicts)\s*:", re.I)
+_VOCABULARY = re.compile(
+    r"\b(?:verdicts?(?: vocabulary| words| labels)|(?:allowed|possible) verdicts|verdicts)\s*:", re.I
+)
 
 
 def hypotheses(found: list[Passage]) -> list[Item]:
@@ -54,9 +57,9 @@ def arms(found: list[Passage]) -> list[Item]:
 def gates(found: list[Passage]) -> list[Item]:
     named, unnamed = [], []
     for passage, text in _prose(found, code=True):
-        if (match := _GATE.match(text)) and match[1]:
-            named.append(_item(passage, match[1]))
-        elif _is_gate_heading(passage) and (match := _PREDICTION.match(text)):
+        if ((match := _GATE.match(text)) and match[1]) or (
+            _is_gate_heading(passage) and (match := _PREDICTION.match(text))
+        ):
             named.append(_item(passage, match[1]))
         elif passage.form != "heading" and _within(passage, _GATE_SECTION):
             lead = _lead(passage) or ""

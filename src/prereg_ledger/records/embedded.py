@@ -14,7 +14,8 @@ from prereg_ledger.records.lines import NUMBERED_HEADING, RULE, Line, reflow, sc
 _ANY_LABEL = ("amend", "addend", "correction", "errat", "corrig", "deviation", "note", "admission", "withdr", "outcome")
 _AFTERWARDS = re.compile(r"\b(?:appended|recorded|added|landed|post[- ]?(?:hoc|run)|(?:run|written) after)\b", re.I)
 _NOT_YET = re.compile(
-    r"\b(?:to be|will|expected|planned|due|pending|tbd|todo|not yet|none|placeholder|template|reserved|fill in|blank)\b",
+    r"\b(?:to be|will|expected|planned|due|pending|tbd|todo|not yet|none|placeholder|template"
+    r"|reserved|fill in|blank)\b",
     re.I,
 )
 _HAPPENED = re.compile(r"\b(?:was|were|passed|failed|confirmed|refuted|rejected|falsified|found|observed|gave)\b", re.I)

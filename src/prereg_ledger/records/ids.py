@@ -4,6 +4,7 @@ import posixpath
 import re
 import unicodedata
 
+from prereg_ledger.errors import Refusal
 from prereg_ledger.text import globs
 
 _ID = re.compile(r"[A-Za-z0-9](?:[A-Za-z0-9._-]{0,98}[A-Za-z0-9_-])?")
@@ -23,6 +24,13 @@ def check_id(text: str) -> str:
             "starting with a letter or digit, and no name that Windows reserves"
         )
     return text
+
+
+def require_id(text: str) -> None:
+    try:
+        check_id(text)
+    except ValueError as error:
+        raise Refusal(str(error), "Choose another ID.") from None
 
 
 def stem(path: str) -> str:

@@ -30,7 +30,7 @@ class Record(Strict):
 
     path: str
     digest: str
-    opaque: bool = Field(False, description="Not UTF-8 text, so hashed as bytes and not read.")
+    opaque: bool = Field(default=False, description="Not UTF-8 text, so hashed as bytes and not read.")
     id: str | None = None
     title: str | None = None
     date: str | None = None

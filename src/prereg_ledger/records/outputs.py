@@ -1,9 +1,11 @@
 """The paths at which a record says that its results will be written."""
 
+import posixpath
 import re
 
 from prereg_ledger.records.header import Found
 from prereg_ledger.records.lines import scan
+from prereg_ledger.text import globs
 from prereg_ledger.text.canonical import line_at
 
 _PATH = r"(?<![\w./:~$\\-])[\w.{<][\w.{}<>*/@+-]{2,300}+"
@@ -47,8 +49,17 @@ def read_result_paths(text: str) -> list[Found]:
     return [Found(path, line_number) for path, line_number in paths.items()]
 
 
+def beside(record: str, named: str) -> str:
+    """A named path from the root. A bare file name means a file in the record's own folder."""
+    return named if "/" in named else posixpath.join(globs.escape(posixpath.dirname(record)), named)
+
+
 def _is_output(path: str) -> bool:
-    if re.search(r"[{}<>]|\.\.|//|^\*|^\w+\.(?:com|org|io|net)/", path) or path.count("**") > 1:
+    if (
+        re.search(r"[{}<>]|\.\.|//|^\*|^\w+\.(?:com|org|io|net)/", path)
+        or path.count("**") > 1
+        or "template" in path.lower()
+    ):
         return False
     if _DATA_FILE.search(path):
         return True

@@ -28,7 +28,11 @@ def read_record(text: str, path: str) -> Record:
     if (protocol := summary.protocol) and (source := summary.source):
         vocabulary = [Found(word, source.line("verdicts", n)) for n, word in enumerate(protocol.verdicts)] or vocabulary
         gates = [
-            Item(id=gate.id, text=f"{gate.verdict} if {gate.when or 'nothing above applies'}", line=source.line("gates", n))
+            Item(
+                id=gate.id,
+                text=f"{gate.verdict} if {gate.when or 'nothing above applies'}",
+                line=source.line("gates", n),
+            )
             for n, gate in enumerate(protocol.gates)
         ] or gates
     places: dict[str, Sequence[tuple[object, int] | None]] = {

@@ -23,6 +23,18 @@ class Summary:
     source: Parsed | None = None
     protocol: Protocol | None = None
 
+    def use(self, source: Parsed) -> None:
+        """Take the protocol's keys. Where they speak, they outrank the prose."""
+        self.source, self.protocol = source, source.model(Protocol)
+        protocol = self.protocol
+        if protocol.id:
+            self.id = Found(protocol.id, source.line("id"))
+        if protocol.results:
+            self.result_paths = [Found(glob, source.line("results", n)) for n, glob in enumerate(protocol.results)]
+        if "hold" in protocol.model_fields_set and (not self.state or self.state[0] in ("held", "frozen", "draft")):
+            admitted = any(block.kind == "admission" for block in self.blocks)
+            self.state = ("held" if protocol.hold and not admitted else "frozen", source.line("hold"))
+
 
 def check_size(size: int, path: str) -> None:
     if size > MAX_RECORD_BYTES:
@@ -39,15 +51,9 @@ def summarise(text: str, path: str) -> Summary:
         frontmatter.refuse_misplaced(text, path)
     blocks = [] if is_data else find_blocks(text)
     title = header.read_title(text, is_data)
-    summary = Summary(header.read_id(text, title), title, header.read_state(text, blocks), blocks=blocks, source=source)
-    summary.result_paths = read_result_paths(text)
+    summary = Summary(
+        header.read_id(text, title), title, header.read_state(text, blocks), read_result_paths(text), blocks
+    )
     if source:
-        protocol = summary.protocol = source.model(Protocol)
-        if protocol.id:
-            summary.id = Found(protocol.id, source.line("id"))
-        if protocol.results:
-            summary.result_paths = [Found(glob, source.line("results", n)) for n, glob in enumerate(protocol.results)]
-        if "hold" in protocol.model_fields_set and (summary.state or ["held"])[0] in ("held", "frozen", "draft"):
-            admitted = any(block.kind == "admission" for block in blocks)
-            summary.state = ("held" if protocol.hold and not admitted else "frozen", source.line("hold"))
+        summary.use(source)
     return summary

@@ -70,12 +70,15 @@ def parse(text: str, path: str, first_line: int = 1) -> Parsed:
     """Read one document. Aliases, tags, repeated keys and deep nesting are refused."""
     lines: dict[_Location, int] = {}
 
+    def line_of(event: Any) -> int:
+        return int(event.start_mark.line + first_line)
+
     def refuse(event: Any, message: str, fix: str) -> InvalidInput:
-        return InvalidInput(message, fix, path=path, line=event.start_mark.line + first_line)
+        return InvalidInput(message, fix, path=path, line=line_of(event))
 
     def build(event: Any, events: Iterator[Any], location: _Location) -> Any:
         kind = type(event)
-        lines.setdefault(location, event.start_mark.line + first_line)
+        lines.setdefault(location, line_of(event))
         if kind is yaml.AliasEvent or event.tag:
             raise refuse(event, "YAML aliases (*) and tags (!) are not allowed", _QUOTE)
         if kind is yaml.ScalarEvent:
@@ -94,7 +97,7 @@ def parse(text: str, path: str, first_line: int = 1) -> Parsed:
             if key.value in mapping:
                 raise refuse(key, f"the key `{key.value}` stands twice", "Keep one of them.")
             inner = (*location, key.value)
-            lines[inner] = key.start_mark.line + first_line
+            lines[inner] = line_of(key)
             mapping[key.value] = build(next(events), events, inner)
         return mapping
 

@@ -1,0 +1,95 @@
+"""`cosign` and `timestamp`: somebody else vouches for the sealed text."""
+
+import base64
+import os
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from prereg_ledger.api.amending import intact_on_disk
+from prereg_ledger.api.session import find_study
+from prereg_ledger.api.writing import Writer, Written, writing
+from prereg_ledger.checks.protocols import statement
+from prereg_ledger.errors import PreregError, Refusal
+from prereg_ledger.git.repo import Directory
+from prereg_ledger.ledger import layout
+from prereg_ledger.ledger.entries import Cosign, Timestamp
+from prereg_ledger.proofs import signatures
+from prereg_ledger.text.canonical import digest, is_opaque
+
+_USUAL_KEYS = ("~/.ssh/id_ed25519", "~/.ssh/id_ecdsa", "~/.ssh/id_rsa")
+
+
+def cosign(
+    id: str, *, key: Directory | None = None, line: int | None = None, commit: bool = True, repo: Directory = "."
+) -> Written:
+    """Sign each block that waits for this key; with `line`, only the block that starts there."""
+    with writing(repo) as writer:
+        study = find_study(writer.judgement, id)
+        if not (study.protocol and study.protocol.cosigners):
+            raise Refusal(f"{study.id} names no co-signers", "`cosigners` must be in the frozen record.")
+        waiting = [
+            each for each in study.blocks if not all(each.signatures.values()) and line in (None, each.block.line)
+        ]
+        if not waiting:
+            raise Refusal(f"no committed block of {study.id}{f' at line {line}' if line else ''} waits for a co-sign")
+        key_file = os.path.join(writer.repo.start, os.path.expanduser(key or _usual_key(writer)))
+        for sealed in waiting:
+            message = statement(study, sealed)
+            signature = signatures.sign(message, key_file)
+            names = [
+                each.split()[0] for each in study.protocol.cosigners if signatures.is_valid(message, signature, each)
+            ]
+            if not names:
+                raise Refusal(f"this key is not among the co-signers of {study.id}", "Use --key FILE.", path=key_file)
+            for name in dict.fromkeys(name for name in names if not sealed.signatures[name]):
+                entry = Cosign(format=layout.FORMAT, entry="cosign", block=sealed.key, signer=name, signature=signature)
+                writer.add_entry(study.id, entry)
+                writer.notes.append(f"Signed as {name}: the {sealed.block.kind} at {sealed.path}:{sealed.block.line}")
+        if not writer.files:
+            raise Refusal("this key has signed every block already", "The other co-signers have yet to sign.")
+        return writer.finish(f"Co-sign {study.id}", commit)
+
+
+def timestamp(
+    id: str,
+    *,
+    tsa: str,
+    tsa_roots: Directory | None = None,
+    timeout: float = 30,
+    commit: bool = True,
+    repo: Directory = ".",
+) -> Written:
+    """Ask an RFC 3161 authority to date the sealed text. Only its digest is sent."""
+    from prereg_ledger.proofs import tokens
+
+    roots = tokens.load_roots(Path(tsa_roots)) if tsa_roots else []
+    with writing(repo) as writer:
+        study = find_study(writer.judgement, id)
+        intact_on_disk(writer, study)
+        document = writer.judgement.documents[study.id][0]
+        if not document.verified:
+            raise Refusal("no commit holds the text that was frozen", "Run `prereg verify`.", path=study.path)
+        text = document.head.text
+        content = writer.history.blobs.read(document.blobs[text]) if is_opaque(text) else text.encode()
+        token, nonce, time = tokens.request(content, tsa, timeout, roots)
+        entry = Timestamp(
+            format=layout.FORMAT,
+            entry="timestamp",
+            digest=digest(text),
+            blocks=tuple(piece.key for piece in document.head.pieces),
+            authority=urlsplit(tsa).hostname or "",
+            nonce=nonce,
+            token=base64.b64encode(token).decode(),
+        )
+        writer.add_entry(study.id, entry)
+        writer.notes.append(f"The token says {time}. " + ("It is valid." if roots else "Its signature is unchecked."))
+        return writer.finish(f"Timestamp {study.id}", commit)
+
+
+def _usual_key(writer: Writer) -> str:
+    """Git's own SSH signing key, or else the first of ssh's default keys."""
+    configured = writer.repo.ask("config", "--get", "user.signingkey") or ""
+    for name in (configured, *_USUAL_KEYS):
+        if os.path.isfile(os.path.expanduser(name)):
+            return name
+    raise PreregError("no SSH key was found", "Name one with --key FILE.")

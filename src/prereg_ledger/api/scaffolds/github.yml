@@ -1,0 +1,33 @@
+name: prereg
+
+on:
+  push:
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  verify:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - run: python -m pip install "$SOURCE"
+        env:
+          SOURCE: @SOURCE@
+      - if: github.event_name == 'pull_request'
+        run: prereg verify --format github --base "$BASE"
+        env:
+          BASE: ${{ github.event.pull_request.base.sha }}
+      - if: github.event_name == 'push'
+        # After a force push the old tip is on no branch, so it is fetched by its id.
+        run: |
+          git fetch --quiet origin "$BEFORE" || true
+          prereg verify --format github --trusted "$BEFORE"
+        env:
+          BEFORE: ${{ github.event.before }}

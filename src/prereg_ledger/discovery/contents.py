@@ -1,0 +1,99 @@
+"""What a file's text says about its part in a study."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from prereg_ledger.records.dates import DATE
+from prereg_ledger.records.ids import PREREG_WORD
+
+_HEAD = 1500
+_DECLARED = re.compile(
+    rf"^\W{{0,6}}(?:pre-?registered(?: on)?\W{{1,6}}{DATE}|status\W{{1,8}}(?:[\w-]+\W{{1,4}})?pre-?regist|prereg:\n)",
+    re.I | re.M,
+)
+_BEFOREHAND = re.compile(r"pre-?regist|\b(?:frozen|locked|written|fixed|committed|filed)\b[^.]{0,60}\bbefore\b", re.I)
+_PLAN_SIGNS = (
+    "hypothes",
+    "hipótes",
+    "predict",
+    "accept if",
+    "falsif",
+    "threshold",
+    "decision rule",
+    "pre-regist",
+    "prereg",
+)
+_ABOUT_TITLE = re.compile(
+    r"\b(?:how to|what is|why pre|guide|guidance|guidelines|tutorial|workflow|checklist|faq|template|framework"
+    r"|introduction|handbook|about|best practices?)\b",
+    re.I,
+)
+_ADVICE = re.compile(
+    r"\b(?:you|your|how to|should (?:include|contain|specify)|pre-?registration is (?:a|the)|use this)\b", re.I
+)
+_RESULT_TITLE = re.compile(r"\b(?:results?|verdict|outcome|findings|receipt|report)\b", re.I)
+_MENTION = re.compile(r"\.(?:md|markdown|txt|[Rq]md|rst|pdf|docx|ya?ml)\b")
+_NAME_BEFORE = re.compile(r"[\w./@+-]*")
+_LABEL = re.compile(
+    r"(?:^|[.|·;*] )\W{0,8}(?:(?:(?P<strong>pre-?reg\w*|registered)"
+    r"(?: (?:spec\w*|plan|protocol|design|record|doc\w*|file|in|at))?"
+    r"|(?:(?:frozen|executed|source|locked|governing|study|experiment) )?"
+    r"(?:spec(?:ification)?|protocol|analysis plan|contract)"
+    r"|frozen (?:plan|design))(?: \([^()]{0,60}\))?)[*_]*\s*[:|][\s*_`\[<\"']*(?:[^\[\]]{0,120}\]\()?$",
+    re.I,
+)
+_BY_ID = re.compile(r"^\W{0,6}pre-?reg\w*[*_]*:[\s*_`]+([A-Z]+-?\d[\w-]*)(?![\w.-]*\.\w)", re.I | re.M)
+
+
+class Mention(NamedTuple):
+    name: str
+    label: str | None
+    """`registered` after `Pre-registered:` and the like, `spec` after `Spec:` and the like."""
+
+
+def title(text: str) -> str:
+    found = re.search(r"^(?:# |title:)(.*)", text[:_HEAD], re.M) or re.match(r"\s*(.*)", text)
+    return found[1][:200] if found else ""
+
+
+def declares_itself(text: str) -> bool:
+    """Its title or opening calls it a pre-registration."""
+    named = PREREG_WORD.search(title(text)) and not reports_result(text)
+    return bool(named or _DECLARED.search(text, 0, _HEAD))
+
+
+def claims_priority(text: str) -> bool:
+    return bool(_BEFOREHAND.search(text, 0, _HEAD))
+
+
+def reads_as_plan(text: str) -> bool:
+    lowered = text.lower()
+    return any(sign in lowered for sign in _PLAN_SIGNS)
+
+
+def reports_result(text: str) -> bool:
+    return bool(_RESULT_TITLE.search(title(text)))
+
+
+def is_about_preregistration(text: str) -> bool:
+    """Advice to a reader, rather than one study's plan."""
+    heading = title(text)
+    general = len(PREREG_WORD.sub("", heading).split()) <= 4
+    advice = len(_ADVICE.findall(text, 0, 2 * _HEAD))
+    return "[FILL IN" in text or (general and (bool(_ABOUT_TITLE.search(heading)) or advice >= 2))
+
+
+def mentions(text: str) -> Iterator[Mention]:
+    """Each document that the text names, and each record that it names by ID after a label."""
+    for suffix in _MENTION.finditer(text):
+        before = text[max(suffix.start() - 300, 0) : suffix.start()]
+        length = _NAME_BEFORE.match(before[::-1]).end()  # type: ignore[union-attr]
+        name, lead = before[len(before) - length :], before[: len(before) - length]
+        lines = lead.rstrip("`[ ").rsplit("\n", 2)
+        line = (lines[-1] or (lines[-2] if len(lines) > 1 else ""))[-200:]
+        label = _LABEL.search(line) if ":" in line or "|" in line else None
+        if name:
+            yield Mention(name + suffix[0], ("registered" if label["strong"] else "spec") if label else None)
+    for found in _BY_ID.finditer(text, 0, _HEAD):
+        yield Mention(found[1], "registered")
