@@ -1,0 +1,117 @@
+"""Builds the command that was asked for, runs it, and turns every error into a message and an exit code."""
+
+import io
+import os
+import signal
+import sys
+from importlib import import_module
+from itertools import pairwise
+from typing import Annotated, Any
+
+import typer
+
+from prereg_ledger import __version__
+from prereg_ledger.cli.options import spread_pairs
+from prereg_ledger.cli.output import show_progress
+from prereg_ledger.errors import PreregError
+from prereg_ledger.reports.screen import Screen
+
+_GROUPS = {
+    "Start": ("init", "new", "freeze"),
+    "Work": ("run", "amend", "link", "cosign", "timestamp"),
+    "Check": ("verify", "status", "verdict", "show", "diff", "explain"),
+    "Mend": ("restore", "disclose"),
+    "Other repositories, and hooks": ("audit", "adopt", "hook"),
+}
+_EXAMPLES = """\
+Examples:\n
+prereg freeze plan.md --results 'results/depth/**'\n
+prereg verify\n
+prereg audit ../their-clone\n
+Exit codes: 0 all holds, 1 an error or a refusal, 2 wrong usage, 3 nothing proven."""
+_INTERRUPTED = 130
+
+
+def _enter(directory: str | None) -> None:
+    if directory:
+        os.chdir(directory)
+
+
+def _version(wanted: bool) -> None:
+    if wanted:
+        print(f"prereg-ledger {__version__}")
+        raise typer.Exit
+
+
+def _root(
+    directory: Annotated[
+        str | None,
+        typer.Option("-C", metavar="DIR", help="Run as if started in DIR.", callback=_enter, expose_value=False),
+    ] = None,
+    version: Annotated[
+        bool, typer.Option("--version", help="Show the version.", callback=_version, is_eager=True)
+    ] = False,
+) -> None:
+    """Prove from the git commit graph that a prediction came before its result."""
+
+
+def run(arguments: list[str]) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    # Being asked to stop unwinds like Ctrl-C, so that a half-made commit is taken back.
+    for name in ("SIGTERM", "SIGHUP"):
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) is signal.SIG_DFL:
+            signal.signal(number, signal.default_int_handler)
+    try:
+        asked = next((word for before, word in pairwise(["", *arguments]) if before != "-C" != word), "")
+        if sys.stderr.isatty():
+            show_progress()
+        code = _command(asked).main(spread_pairs(arguments) if asked in ("audit", "adopt") else arguments, "prereg")
+    except SystemExit as ending:
+        code = ending.code
+    except KeyboardInterrupt:
+        code = _INTERRUPTED
+    except PreregError as error:
+        code = _complain(error)
+    except OSError as error:
+        fix = "Check the path, its permissions, and the free space on the disk."
+        code = _complain(PreregError(error.strerror or str(error), fix, path=error.filename and str(error.filename)))
+    except MemoryError:
+        code = _complain(PreregError("out of memory", "Try again on a machine with more."))
+    return code if isinstance(code, int) else 0
+
+
+def _command(asked: str) -> Any:
+    """Only the command that is named is built: building all of them would cost every call its time."""
+    app = typer.Typer(
+        add_completion=False,
+        no_args_is_help=True,
+        epilog=_EXAMPLES,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_root)
+    groups = {name: group for group, names in _GROUPS.items() for name in names}
+    for name in [asked] if asked in groups else [] if asked == "--version" else groups:
+        command = getattr(import_module(f"prereg_ledger.cli.{name}"), name)
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name, rich_help_panel=groups[name])
+        else:
+            app.command(name, rich_help_panel=groups[name])(command)
+    root = typer.main.get_command(app)
+    _share(root.params[0], root)
+    return root
+
+
+def _share(option: object, group: object) -> None:
+    """`-C` may stand after any command too."""
+    for command in getattr(group, "commands", {}).values():
+        command.params.append(option)
+        _share(option, command)
+
+
+def _complain(error: PreregError) -> int:
+    with Screen(sys.stderr) as screen:
+        screen.text(str(error), lead=("prereg: ", "bold red"))
+        screen.advice(error.fix, 2)
+    return error.exit_code

@@ -1,0 +1,99 @@
+"""Lines for a terminal or a log. Every piece of text is made harmless here, so no renderer has to."""
+
+import re
+import shutil
+import sys
+import textwrap
+from typing import TextIO
+
+from prereg_ledger.text.visible import counted, inert, one_line, shorten
+
+Piece = str | tuple[str, str]
+"""Text, with or without a style."""
+
+STYLES = {
+    "prospective": "green",
+    "altered": "magenta",
+    "unproven": "yellow",
+    "retrospective": "red",
+    "after-results": "yellow",
+    "error": "bold red",
+    "warning": "bold yellow",
+    "held": "yellow",
+}
+_DIFF_STYLES = {"+": "green", "-": "red", "@": "dim"}
+_COMMAND = re.compile(r"(?:prereg|git) ")
+_LONGEST_DIFF_LINE = 400
+
+
+def styled(word: str, width: int = 0) -> Piece:
+    """A stamp, a state or a severity, in its colour."""
+    return word.ljust(width), STYLES.get(word, "")
+
+
+class Screen:
+    """Collects lines, and prints them when its `with` block ends."""
+
+    def __init__(self, stream: TextIO | None = None) -> None:
+        self._stream = stream or sys.stdout
+        self._lines: list[list[tuple[str, str]]] = []
+        self.interactive = self._stream.isatty()
+        size = shutil.get_terminal_size()
+        self.width = max(min(size.columns, 100), 40) if self.interactive else 80
+        self.height = size.lines
+
+    def __enter__(self) -> "Screen":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        while self._lines and not self._lines[-1]:
+            self._lines.pop()
+        if self.interactive and self._lines:
+            from rich.console import Console
+            from rich.text import Text
+
+            lines = (Text.assemble(*[(inert(text), style) for text, style in line]) for line in self._lines)
+            Console(file=self._stream, soft_wrap=True).print(Text("\n").join(lines))
+        else:
+            plain = ("".join([text for text, _ in line]).rstrip() + "\n" for line in self._lines)
+            self._stream.write(inert("".join(plain)))
+        self._stream.flush()
+
+    def line(self, *pieces: Piece) -> None:
+        """One line, never wrapped."""
+        pairs = ((piece, "") if isinstance(piece, str) else piece for piece in pieces)
+        self._lines.append([(one_line(text), style) for text, style in pairs])
+
+    def gap(self) -> None:
+        if self._lines and self._lines[-1]:
+            self._lines.append([])
+
+    def text(self, text: str, indent: int = 0, style: str = "", lead: Piece = "") -> None:
+        """A paragraph, which hangs from `lead`."""
+        hang = len(lead if isinstance(lead, str) else lead[0])
+        text, room = one_line(text), max(self.width - indent - hang, 20)
+        rows = (
+            [text] if len(text) <= room else textwrap.wrap(text, room, break_long_words=False, break_on_hyphens=False)
+        )
+        for number, row in enumerate(rows):
+            self.line(" " * indent, " " * hang if number else lead, (row, style))
+
+    def advice(self, fix: str, indent: int, lead: str = "") -> None:
+        """Commands stay on one line, so that they can be pasted."""
+        for number, row in enumerate(fix.split("\n") if fix else ()):
+            start = " " * len(lead) if number else lead
+            if _COMMAND.match(row):
+                self.line(" " * indent, start, (row, "cyan"))
+            elif row.startswith("# "):
+                self.text(row[2:], indent, "dim", start + "# ")
+            else:
+                self.text(row, indent, lead=start)
+
+    def diff(self, diff: str, gutter: str = "", limit: int | None = None) -> None:
+        rows = diff.split("\n")[:-1]
+        for row in rows[:limit]:
+            self.line(
+                (gutter, "dim"), (shorten(row, _LONGEST_DIFF_LINE) if limit else row, _DIFF_STYLES.get(row[:1], ""))
+            )
+        if limit and len(rows) > limit:
+            self.line((f"{gutter}… {counted(len(rows) - limit, 'more line')}", "dim"))
