@@ -18,7 +18,6 @@ Pairs = Sequence[tuple[str, str]]
 
 
 def survey_history(repo: Repo, history: History, pairs: Pairs, records: Sequence[str]) -> tuple["Judgement", "Survey"]:
-    from prereg_ledger.checks import claims
     from prereg_ledger.checks.judgement import Judgement
     from prereg_ledger.checks.ledger import Ledger
     from prereg_ledger.discovery.auditing import judge_survey
@@ -28,7 +27,7 @@ def survey_history(repo: Repo, history: History, pairs: Pairs, records: Sequence
     survey = Survey(judgement.moves)
 
     def latest(typed: str) -> list[str]:
-        return [each.path for each in claims.follow(judgement.moves, set(_matching(repo, history, typed)))]
+        return survey.shelf.latest(_matching(repo, history, typed))
 
     if history.paths and (records or not pairs):
         survey.discover([path for glob in records for path in latest(glob)] if records else None)

@@ -48,7 +48,7 @@ def _study(judgement: Judgement, survey: Survey, path: str, find: Find) -> Study
             find.results[name] for name in (*result.trail.paths, *find.results) if name in find.results
         )
     try:
-        draft = judgement.drafts[path] = survey.draft(path)
+        draft = judgement.drafts[path] = survey.shelf.draft(path)
         study.freezes = study.first_commits = draft.first_commits
         study.blocks = draft.blocks()
         text = "" if is_opaque(draft.last_text) else draft.last_text
@@ -57,7 +57,7 @@ def _study(judgement: Judgement, survey: Survey, path: str, find: Find) -> Study
         study.state = "frozen" if not state or state[0] == "draft" else state[0]
         study.entry = entry.model_copy(update={"digest": digest(draft.last_text), "title": title and title.value})
         for amendment in find.amendments:
-            own = survey.draft(amendment)
+            own = survey.shelf.draft(amendment)
             study.blocks.append(
                 drafts.as_block(own, Block(file_kind(amendment), "", 1, first_date(own.last_text[:400])))
             )

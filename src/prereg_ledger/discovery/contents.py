@@ -4,15 +4,18 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from prereg_ledger.discovery.names import PLAN_WORDS
 from prereg_ledger.records.dates import DATE
 from prereg_ledger.records.ids import PREREG_WORD
 
-_HEAD = 1500
+OPENING = 1500
 _DECLARED = re.compile(
     rf"^\W{{0,6}}(?:pre-?registered(?: on)?\W{{1,6}}{DATE}|status\W{{1,8}}(?:[\w-]+\W{{1,4}})?pre-?regist|prereg:\n)",
     re.I | re.M,
 )
-_BEFOREHAND = re.compile(r"pre-?regist|\b(?:frozen|locked|written|fixed|committed|filed)\b[^.]{0,60}\bbefore\b", re.I)
+_BEFOREHAND = re.compile(
+    r"\bpre-?registered\b|\b(?:frozen|locked|written|fixed|committed|filed)\b[^.]{0,60}\bbefore\b", re.I
+)
 _PLAN_SIGNS = (
     "hypothes",
     "hipótes",
@@ -43,6 +46,13 @@ _LABEL = re.compile(
     r"|frozen (?:plan|design))(?: \([^()]{0,60}\))?)[*_]*\s*[:|][\s*_`\[<\"']*(?:[^\[\]]{0,120}\]\()?$",
     re.I,
 )
+# A label in the running text of a result's opening: `Pre-registered in X.md`, `against the frozen spec X.md`.
+_RUNNING_LABEL = re.compile(
+    r"(?<!earlier )(?<!previous )(?<!prior )(?<!next )(?<!new )(?<!parent )(?<!follow-up )"
+    r"\b(?:(?P<strong>pre-?reg\w*)|frozen (?:spec|protocol|plan))(?: (?:in|at|as|is))?"
+    r"[\s*_`\[(>]+(?:[^\[\]]{0,100}\]\()?$",
+    re.I,
+)
 _BY_ID = re.compile(r"^\W{0,6}pre-?reg\w*[*_]*:[\s*_`]+([A-Z]+-?\d[\w-]*)(?![\w.-]*\.\w)", re.I | re.M)
 
 
@@ -53,18 +63,22 @@ class Mention(NamedTuple):
 
 
 def title(text: str) -> str:
-    found = re.search(r"^(?:# |title:)(.*)", text[:_HEAD], re.M) or re.match(r"\s*(.*)", text)
+    found = re.search(r"^(?:# |title:)(.*)", text[:OPENING], re.M) or re.match(r"\s*(.*)", text)
     return found[1][:200] if found else ""
+
+
+def without_file_names(text: str) -> str:
+    return " ".join(word for word in text.split() if not _MENTION.search(word))
 
 
 def declares_itself(text: str) -> bool:
     """Its title or opening calls it a pre-registration."""
-    named = PREREG_WORD.search(title(text)) and not reports_result(text)
-    return bool(named or _DECLARED.search(text, 0, _HEAD))
+    named = PREREG_WORD.search(without_file_names(title(text))) and not reports_result(text)
+    return bool(named or _DECLARED.search(text, 0, OPENING))
 
 
 def claims_priority(text: str) -> bool:
-    return bool(_BEFOREHAND.search(text, 0, _HEAD))
+    return bool(_BEFOREHAND.search(text, 0, OPENING))
 
 
 def reads_as_plan(text: str) -> bool:
@@ -76,15 +90,23 @@ def reports_result(text: str) -> bool:
     return bool(_RESULT_TITLE.search(title(text)))
 
 
+def is_titled_as_plan(text: str) -> bool:
+    return not PLAN_WORDS.isdisjoint(title(text).lower().split())
+
+
+def is_general(heading: str) -> bool:
+    """A title too short to name one study."""
+    return len(PREREG_WORD.sub("", heading).split()) <= 4
+
+
 def is_about_preregistration(text: str) -> bool:
     """Advice to a reader, rather than one study's plan."""
     heading = title(text)
-    general = len(PREREG_WORD.sub("", heading).split()) <= 4
-    advice = len(_ADVICE.findall(text, 0, 2 * _HEAD))
-    return "[FILL IN" in text or (general and (bool(_ABOUT_TITLE.search(heading)) or advice >= 2))
+    advice = len(_ADVICE.findall(text, 0, 2 * OPENING))
+    return "[FILL IN" in text or (is_general(heading) and (bool(_ABOUT_TITLE.search(heading)) or advice >= 2))
 
 
-def mentions(text: str) -> Iterator[Mention]:
+def mentions(text: str, is_result: bool) -> Iterator[Mention]:
     """Each document that the text names, and each record that it names by ID after a label."""
     for suffix in _MENTION.finditer(text):
         before = text[max(suffix.start() - 300, 0) : suffix.start()]
@@ -93,7 +115,9 @@ def mentions(text: str) -> Iterator[Mention]:
         lines = lead.rstrip("`[ ").rsplit("\n", 2)
         line = (lines[-1] or (lines[-2] if len(lines) > 1 else ""))[-200:]
         label = _LABEL.search(line) if ":" in line or "|" in line else None
+        if not label and is_result and suffix.start() < OPENING:
+            label = _RUNNING_LABEL.search(lead[-120:])
         if name:
             yield Mention(name + suffix[0], ("registered" if label["strong"] else "spec") if label else None)
-    for found in _BY_ID.finditer(text, 0, _HEAD):
+    for found in _BY_ID.finditer(text, 0, OPENING):
         yield Mention(found[1], "registered")

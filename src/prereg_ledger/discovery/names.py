@@ -14,11 +14,25 @@ PREREG = "prereg"
 PLAN_WORDS = {"spec", "protocol", "plan", "contract", "predictions", "prediction", "hypotheses", "protocolo"}
 RESULT_WORDS = {"result", "results", "verdict", "verdicts", "outcome", "outcomes", "findings", "resultados", "report"}
 AMENDMENT_WORDS = {"amendment", "amendments", "addendum", "deviations", "deviation", "erratum", "errata"}
+_OVERVIEWS = {
+    "readme",
+    "index",
+    "changelog",
+    "news",
+    "roadmap",
+    "todo",
+    "ledger",
+    "agents",
+    "claude",
+    "contributing",
+    "status",
+}
 _NOT_OURS = re.compile(
     r"(?:^|/)(?:\.[^/]+|node_modules|vendor|third_party|site-packages|revdep|tests?|testdata|fixtures|skills|agents)/"
-    r"|(?:^|[^a-z])(?:templates?|skeleton|boilerplate|plantilla)(?:[^a-z]|$)",
+    r"|(?:^|[^a-z])(?:templates?|prereg[-_]form|skeleton|boilerplate|plantilla)(?:[^a-z]|$)",
     re.I,
 )
+_ROLE_FOLDER = re.compile(r"docs?|plans?|protocols?|specs?|research|experiments|analysis", re.I)
 _RESULT_FOLDER = re.compile(r"(?:^|[/_-])(?:results?|logs?|reports?|receipts|findings|outputs?|runs)/", re.I)
 
 
@@ -52,6 +66,32 @@ def names_result(path: str) -> bool:
     if not own or own[-1] in RESULT_WORDS:
         return bool(own)
     return not {PREREG, *PLAN_WORDS}.intersection(own) and not RESULT_WORDS.isdisjoint(own)
+
+
+def names_plan(path: str) -> bool:
+    return not {PREREG, *PLAN_WORDS}.isdisjoint(words(path))
+
+
+def is_overview(path: str) -> bool:
+    return not _OVERVIEWS.isdisjoint(words(path))
+
+
+def is_numbered(word: str) -> bool:
+    return any(map(str.isdigit, word))
+
+
+def are_neighbours(record: str, result: str) -> bool:
+    """Whether the folders differ in nothing but their roles, as `x/prereg` and `x/results` do."""
+
+    def place(path: str) -> list[str]:
+        folders = path.split("/")[:-1]
+        return [
+            name
+            for name in folders
+            if not (_ROLE_FOLDER.fullmatch(name) or in_result_folder(name + "/") or PREREG_WORD.search(name))
+        ]
+
+    return place(record) == place(result)
 
 
 def names_amendment(path: str) -> bool:

@@ -13,6 +13,8 @@ from prereg_ledger.text.canonical import line_at
 State = Literal["draft", "frozen", "held", "withdrawn", "superseded"]
 
 _HEAD = 6000
+_LONGEST_STATUS = 1500
+_WRAPPED = 68
 _FIELD = r"(?:^[\W_]{0,8}|(?<=[.|·;)*]) +[*_]{0,2})"
 _STATUS = re.compile(rf"{_FIELD}(?:status|estado)[*_\"]*[ \t]*:[*_]*\s*|^#+ [\d. ]*status\n\s*", re.I | re.M)
 _NEXT_FIELD = re.compile(r" [|·] |(?<=[.;)*]) +[*_]{0,2}[A-Z][\w -]{1,24}[*_]{0,2}:")
@@ -54,13 +56,20 @@ def status_span(text: str) -> tuple[int, int] | None:
         return None
     start = label.end()
     end = text.find("\n", start)
-    while end > 0 and end - text.rfind("\n", 0, end) > 60 and not _NEW_LINE.match(text[end + 1 :].partition("\n")[0]):
+    while end > 0 and end < start + _LONGEST_STATUS and _wraps(text, end):
         if text[start:end].rstrip("*_").endswith(".") and not label[0].lstrip().startswith("**"):
             break
         end = text.find("\n", end + 1)
-    end = min(end if end > 0 else len(text), start + 1500)
+    end = min(end if end > 0 else len(text), start + _LONGEST_STATUS)
     field = _NEXT_FIELD.search(text, start, end)
     return start, field.start() if field else end
+
+
+def _wraps(text: str, end: int) -> bool:
+    """Whether the line that ends here does so only because the next word would not fit."""
+    following = text[end + 1 : end + 200].partition("\n")[0]
+    width = end - text.rfind("\n", 0, end) + len(following.partition(" ")[0])
+    return width > _WRAPPED and not _NEW_LINE.match(following)
 
 
 def read_status(text: str) -> Found | None:
