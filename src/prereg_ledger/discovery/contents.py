@@ -48,10 +48,12 @@ _LABEL = re.compile(
 )
 # A label in the running text of a result's opening: `Pre-registered in X.md`, `against the frozen spec X.md`.
 _RUNNING_LABEL = re.compile(
-    r"(?<!earlier )(?<!previous )(?<!prior )(?<!next )(?<!new )(?<!parent )(?<!follow-up )"
     r"\b(?:(?P<strong>pre-?reg\w*)|frozen (?:spec|protocol|plan))(?: (?:in|at|as|is))?"
     r"[\s*_`\[(>]+(?:[^\[\]]{0,100}\]\()?$",
     re.I,
+)
+_ANOTHER = re.compile(
+    r"\b(?:earlier|previous|prior|next|new|parent|follow-up|sibling|other|separate|see)\b[^.;]*$", re.I
 )
 _BY_ID = re.compile(r"^\W{0,6}pre-?reg\w*[*_]*:[\s*_`]+([A-Z]+-?\d[\w-]*)(?![\w.-]*\.\w)", re.I | re.M)
 
@@ -115,7 +117,7 @@ def mentions(text: str, is_result: bool) -> Iterator[Mention]:
         lines = lead.rstrip("`[ ").rsplit("\n", 2)
         line = (lines[-1] or (lines[-2] if len(lines) > 1 else ""))[-200:]
         label = _LABEL.search(line) if ":" in line or "|" in line else None
-        if not label and is_result and suffix.start() < OPENING:
+        if not label and is_result and suffix.start() < OPENING and not _ANOTHER.search(lead[-80:]):
             label = _RUNNING_LABEL.search(lead[-120:])
         if name:
             yield Mention(name + suffix[0], ("registered" if label["strong"] else "spec") if label else None)

@@ -1,7 +1,7 @@
 """Reads a study's design from its passages: hypotheses, arms, gates, thresholds, seeds, verdicts, non-claims."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from prereg_ledger.records.header import Found
 from prereg_ledger.records.lines import plain
@@ -17,17 +17,23 @@ _GATE = re.compile(rf"(?:Gate )?(G-?\d{{1,2}}[a-z]?|(?<=Gate )[A-Z]?\d*+)(?:{_SE
 _LEAD = re.compile(r"\*\*(.{1,60}?)[:.]?\*\*|`([^`]{1,40})`\s*[:—–(-]|([^\s:]{1,30}(?: \w{1,12})?)(?::| —) ")
 _CLAIM_SECTION = re.compile(
     r"^[\W\d]*(?:(?:the|frozen|main|primary|research|(?:pre-?)?registered|our) )*"
-    r"(?:hypothes[ie]s|hip[óo]tesis|predictions?|claims?)\b(?! (?:ceiling|boundar|limit|scope|test))",
+    r"(?:hypothes[ie]s|hip[óo]tesis|predictions?|claims?)"
+    r"(?: and (?:predictions?|hypothes[ie]s)| under test| being tested)?\s*(?:$|[(:—–]|- )",
     re.I,
 )
 _ARM_SECTION = re.compile(r"^[\W\d]*(?:(?:the|experimental|matched|frozen|study) )*(?:arms|conditions|groups)\b", re.I)
 _GATE_SECTION = re.compile(r"\b(?:gates?|decision rules?|acceptance|(?:success|kill|inference) criteri\w+)\b", re.I)
-_NON_CLAIM = re.compile(r"non-?claims?|not claim|claim (?:ceiling|boundar)|out of scope|non-?goals|does not show", re.I)
+_NON_CLAIM = re.compile(r"non-?claims?|not claim|out of scope|non-?goals|does not show", re.I)
+_BOUNDARY = re.compile(r"claim (?:ceiling|boundar)", re.I)
+_DISCLAIMS = re.compile(
+    r"\b(?:no|not|neither|cannot)\b[^.]{0,80}\b(?:claim|establish|show|prove|license|impl[yi])", re.I
+)
+_ABOUT_CLAIMS = re.compile(r"\b(?:predictions|hypotheses)\b|^(?:This is|Any|Each|All of)\b|\bpass would\b|:$", re.I)
 _RULING = re.compile(r"\b(?:accept|reject|refute|pass|fail|kill|void|invalid|promot\w+|advance|validity|gate)\b", re.I)
 _SEEDS = re.compile(
-    r"\bseed(s)?(?: (?:are|is|list|set))?[ :=∈]+[\[{(]?"
+    r"(?<!per )(?<!per-)(?<!each )(?<![/×])\bseed(s)?(?: (?:are|is|list|set))?[ :=∈]+[\[{(]?"
     r"(\d{1,19}(?:(?:, ?(?:and )?| and |; ?|/| ?(?:\.\.|–|-) ?)\d{1,19}\b(?![ -][a-z]*s\b))*+)"
-    r"(?![\d%×]|\.\d|,\d| x )",
+    r"(?![\d%×]|\.\d|,\d| x | [a-z]{3,}s\b(?<!across)(?<!uses))",
     re.I,
 )
 _VOCABULARY = re.compile(
@@ -41,7 +47,7 @@ def hypotheses(found: list[Passage]) -> list[Item]:
         match = _HYPOTHESIS.match(text) or (_within(passage, _CLAIM_SECTION) and _PREDICTION.match(text))
         if match and not _is_gate_heading(passage):
             named.append(_item(passage, "H" + match[1] if match[1][0].isdigit() else match[1]))
-    return _distinct(named) or _section_items(found, _CLAIM_SECTION)
+    return _distinct(named) or _section_items(found, _CLAIM_SECTION, lambda text: not _ABOUT_CLAIMS.search(text))
 
 
 def arms(found: list[Passage]) -> list[Item]:
@@ -61,9 +67,9 @@ def gates(found: list[Passage]) -> list[Item]:
             _is_gate_heading(passage) and (match := _PREDICTION.match(text))
         ):
             named.append(_item(passage, match[1]))
-        elif passage.form != "heading" and _within(passage, _GATE_SECTION):
+        elif passage.form not in ("heading", "code") and _within(passage, _GATE_SECTION):
             lead = _lead(passage) or ""
-            if _RULING.search(lead) and not text.endswith(":"):
+            if _RULING.search(lead) and lead.count(" ") < 4 and not text.endswith(":"):
                 unnamed.append(_item(passage, lead))
             elif THRESHOLD.search(text) and (passage.form != "paragraph" or _RULING.search(text)):
                 unnamed.append(_item(passage, None))
@@ -90,7 +96,9 @@ def seeds(found: list[Passage]) -> dict[int, int]:
     for passage, text in _prose(found, code=True):
         for match in _SEEDS.finditer(text):
             values: list[int] = []
-            for low, high in re.findall(r"(\d+)(?: ?(?:\.\.|–|-) ?(\d+))?", match[2]):
+            # One seed with commas in it has thousands separators.
+            listed = match[2] if match[1] or " " in match[2] else re.sub(r",(?=\d{3}\b)", "", match[2])
+            for low, high in re.findall(r"(\d+)(?: ?(?:\.\.|–|-) ?(\d+))?", listed):
                 span = range(int(low), int(high or low) + 1)
                 values += span if span.stop - span.start <= 1000 else ()
             if len(values) > 1 or (values and (not match[1] or values[0] > 1000)):
@@ -109,8 +117,16 @@ def verdict_vocabulary(found: list[Passage]) -> list[Found]:
 
 
 def non_claims(found: list[Passage]) -> list[Item]:
-    led = [_item(each, None) for each in found if each.form == "paragraph" and _NON_CLAIM.search(_lead(each) or "")]
-    return _section_items(found, _NON_CLAIM) or led
+    """A claim boundary says what is claimed too, so only its denials count."""
+    items = _section_items(found, _NON_CLAIM, lambda text: True)
+    for passage, text in () if items else _prose(found):
+        lead = _lead(passage) or ""
+        if passage.form == "paragraph" and _NON_CLAIM.search(lead):
+            items.append(_item(passage, None))
+        elif passage.form != "heading" and (_within(passage, _BOUNDARY) or _BOUNDARY.search(lead)):
+            denials = [each for each in re.split(r"(?<=\.) ", text) if _DISCLAIMS.search(each) and each[-1] != ":"]
+            items += [Item(id=None, text=each, line=passage.line) for each in denials]
+    return items
 
 
 def _prose(found: list[Passage], code: bool = False) -> Iterable[tuple[Passage, str]]:
@@ -142,10 +158,11 @@ def _distinct(items: list[Item]) -> list[Item]:
     return [item for item in items if first[item.id] is item]
 
 
-def _section_items(found: list[Passage], section: re.Pattern[str]) -> list[Item]:
+def _section_items(found: list[Passage], section: re.Pattern[str], stands_alone: Callable[[str], bool]) -> list[Item]:
     """The list under such a heading, or else its first paragraph."""
     inside = [passage for passage in found if _within(passage, section)]
     listed = [passage for passage in inside if passage.form == "item"]
     whole = [passage for passage in inside if passage.form == "paragraph" and not passage.raw.endswith(":")][:1]
+    whole = [passage for passage in whole if stands_alone(plain(passage.raw[:_LIMIT]))]
     chosen = whole if whole and (not listed or whole[0].line < listed[0].line) else listed
     return [_item(passage, None) for passage in chosen]

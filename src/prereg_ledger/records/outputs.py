@@ -23,6 +23,7 @@ _NOT_OURS = re.compile(
 )
 _SECTION = re.compile(r"[\W\d]*(?:expected |planned |required )?(?:outputs?|art[ie]facts?|deliverables)\b", re.I)
 _LISTED = re.compile(rf"(?:[-*•] |\d+\. |\| )?`?({_PATH})`?(?:$| +[-—#(|]|:)")
+_SHARED = re.compile(r"template|(?:readme|changelog|ledger|roadmap|spec|prereg\w*)\.md$", re.I)
 _DATA_FILE = re.compile(r"\.(?:md|txt|jsonl?|csv|tsv|log|html|pdf|png|svg|npz|npy|parquet|rds|xlsx|ya?ml|pt|gz)$", re.I)
 
 
@@ -43,10 +44,17 @@ def read_result_paths(text: str) -> list[Found]:
             named.append(Found(listed[1], line.at + 1))
     paths: dict[str, int] = {}
     for value, line_number in sorted(named, key=lambda found: found.line):
-        path = re.sub(r"\{[^{}/]*\}|<[^<>/]*>", "*", value).removeprefix("./").rstrip(".")
+        path = re.sub(r"\{[^{}/]*\}|<[^<>/]*>|YYYY-?MM-?DD", "*", value).removeprefix("./").rstrip(".")
         if _is_output(path):
             paths.setdefault(path, line_number)
-    return [Found(path, line_number) for path, line_number in paths.items()]
+    # Beside a folder or a fuller path, a bare name is a file in there.
+    placed = any(path.endswith("/") for path in paths)
+    full = {posixpath.basename(path) for path in paths if "/" in path}
+    return [
+        Found(path, line_number)
+        for path, line_number in paths.items()
+        if "/" in path or not (path in full or (placed and "result" not in path.lower()))
+    ]
 
 
 def beside(record: str, named: str) -> str:
@@ -55,11 +63,7 @@ def beside(record: str, named: str) -> str:
 
 
 def _is_output(path: str) -> bool:
-    if (
-        re.search(r"[{}<>]|\.\.|//|^\*|^\w+\.(?:com|org|io|net)/", path)
-        or path.count("**") > 1
-        or "template" in path.lower()
-    ):
+    if re.search(r"[{}<>]|\.\.|//|^\*|^\w+\.(?:com|org|io|net)/", path) or path.count("**") > 1 or _SHARED.search(path):
         return False
     if _DATA_FILE.search(path):
         return True
