@@ -7,10 +7,11 @@ from prereg_ledger.errors import PreregError, Refusal
 
 try:
     import rfc3161_client as rfc3161
+    from asn1crypto import tsp  # type: ignore[import-untyped]
     from cryptography import x509
 except ImportError:
     raise PreregError(
-        "timestamps need the package rfc3161-client", "Install prereg-ledger with its `timestamp` extra."
+        "timestamps need packages that are not installed", "Install prereg-ledger with its `timestamp` extra."
     ) from None
 
 MAX_TOKEN_BYTES = 2**20
@@ -27,14 +28,12 @@ def load_roots(path: Path) -> list[x509.Certificate]:
 def check(token: bytes, digest: str, nonce: int, roots: list[x509.Certificate]) -> str:
     """The token's time. Raises ValueError for a bad token. Without roots, its signature goes unchecked."""
     try:
-        reply = rfc3161.decode_timestamp_response(token)
-        if reply.status != rfc3161.PKIStatus.GRANTED:
-            raise Refusal(f"the authority refused: {' '.join(reply.status_string) or f'status {reply.status}'}")
-        info = reply.tst_info
-    except Refusal as refusal:
-        raise ValueError(refusal.message) from None
+        reply = rfc3161.decode_timestamp_response(_with_sorted_certificates(token))
+        info = reply.tst_info if reply.status == rfc3161.PKIStatus.GRANTED else None
     except ValueError as error:
         raise ValueError(f"not an RFC 3161 reply ({error})") from None
+    if info is None:
+        raise ValueError(f"the authority refused: {' '.join(reply.status_string) or f'status {reply.status}'}")
     imprint = info.message_imprint
     if imprint.hash_algorithm.dotted_string != _SHA256 or f"sha256:{imprint.message.hex()}" != digest:
         raise ValueError("the token is for another digest")
@@ -46,6 +45,15 @@ def check(token: bytes, digest: str, nonce: int, roots: list[x509.Certificate]) 
         except rfc3161.VerificationError:
             raise ValueError("the token's signature does not lead to any of the named roots") from None
     return info.gen_time.strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def _with_sorted_certificates(token: bytes) -> bytes:
+    """Authorities list their chain from signer to root, and the decoder insists on DER order. The list is not signed."""
+    try:
+        listed = [each.dump() for each in tsp.TimeStampResp.load(token)["time_stamp_token"]["content"]["certificates"]]
+    except (ValueError, TypeError, KeyError):
+        return token  # The decoder says what is wrong with it.
+    return token.replace(b"".join(listed), b"".join(sorted(listed)), 1)
 
 
 def request(content: bytes, url: str, timeout: float, roots: list[x509.Certificate]) -> tuple[bytes, int, str]:

@@ -12,6 +12,8 @@ from prereg_ledger.text.canonical import decode
 
 MAX_DEPTH = 32
 _QUOTE = "Put the value in quotes."
+# A formatter that quotes every value marks the numbers and flags among them.
+_PLAIN_TAGS = {None, *(f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "timestamp"))}
 _Location = tuple[str | int, ...]
 _M = TypeVar("_M", bound=BaseModel)
 
@@ -79,7 +81,7 @@ def parse(text: str, path: str, first_line: int = 1) -> Parsed:
     def build(event: Any, events: Iterator[Any], location: _Location) -> Any:
         kind = type(event)
         lines.setdefault(location, line_of(event))
-        if kind is yaml.AliasEvent or event.tag:
+        if kind is yaml.AliasEvent or event.tag not in _PLAIN_TAGS:
             raise refuse(event, "YAML aliases (*) and tags (!) are not allowed", _QUOTE)
         if kind is yaml.ScalarEvent:
             return None if not event.style and event.value in ("", "~", "null") else event.value
