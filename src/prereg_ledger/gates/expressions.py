@@ -1,6 +1,7 @@
 """Expressions are data: Python's parser reads them, an allow-list checks them, and nothing executes them."""
 
 import ast
+import warnings
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from decimal import Decimal, InvalidOperation
@@ -11,6 +12,7 @@ MAX_LENGTH = 2000
 MAX_DEPTH = 50
 FUNCTIONS = ("mean", "median", "min", "max", "sum", "count", "abs", "all", "any")
 CONSTANTS = {"true": True, "false": False}
+_SPELLINGS = str.maketrans({"\n": " ", "\r": " ", "\f": " ", "\xa0": " ", "≥": ">=", "≤": "<=", "−": "-"})
 _OPERATORS = (ast.Add, ast.Sub, ast.Mult, ast.Div, ast.USub, ast.UAdd, ast.Not)
 _COMPARISONS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq)
 Field = tuple[str, ...]
@@ -35,9 +37,10 @@ def parse(text: str, tables: Collection[str], metrics: Collection[str]) -> Expre
         raise ValueError(f"longer than {MAX_LENGTH} characters")
     if "\\" in text or "#" in text:
         raise ValueError("`\\` and `#` are not allowed")
-    text = text.replace("\n", " ").replace("≥", ">=").replace("≤", "<=").replace("−", "-").strip()
+    text = text.translate(_SPELLINGS).strip()
     try:
-        expression = Expression(text, ast.parse(text, mode="eval").body)
+        with warnings.catch_warnings(action="error"):
+            expression = Expression(text, ast.parse(text, mode="eval").body)
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         hint = 'A column with spaces or a reserved name is written table["name"]'
         raise ValueError(f"does not parse: {getattr(error, 'msg', 'nested too deeply')}. {hint}") from None

@@ -48,7 +48,7 @@ def check(token: bytes, digest: str, nonce: int, roots: list[x509.Certificate]) 
 
 
 def _with_sorted_certificates(token: bytes) -> bytes:
-    """Authorities list their chain from signer to root, and the decoder insists on DER order. The list is not signed."""
+    """Authorities list their chain from signer to root; the decoder wants DER order. The list is not signed."""
     try:
         listed = [each.dump() for each in tsp.TimeStampResp.load(token)["time_stamp_token"]["content"]["certificates"]]
     except (ValueError, TypeError, KeyError):

@@ -66,7 +66,7 @@ def gates(found: list[Passage]) -> list[Item]:
         if ((match := _GATE.match(text)) and match[1]) or (
             _is_gate_heading(passage) and (match := _PREDICTION.match(text))
         ):
-            named.append(_item(passage, match[1]))
+            named.append(_item(passage, f"Gate {match[1]}" if match[1].isdigit() else match[1]))
         elif passage.form not in ("heading", "code") and _within(passage, _GATE_SECTION):
             lead = _lead(passage) or ""
             if _RULING.search(lead) and lead.count(" ") < 4 and not text.endswith(":"):

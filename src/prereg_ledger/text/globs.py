@@ -22,7 +22,7 @@ def normalise(glob: str, folder: str = "") -> str:
         raise ValueError(f"a glob needs between 1 and {MAX_LENGTH} characters")
     if body.count("**") > MAX_DOUBLE_STARS:
         raise ValueError(f"a glob may hold `**` at most {MAX_DOUBLE_STARS} times")
-    if re.search(r"\{[^{}]*,[^{}]*\}", body):
+    if re.search(r"(?<!\[)\{[^{}]*,[^{}]*\}", body):
         raise ValueError(f"`{glob}`: globs have no {{a,b}} form; write one glob for each")
     joined = posixpath.normpath(posixpath.join(escape(folder), body)).lstrip("/")
     if joined == ".." or joined.startswith("../"):
@@ -34,7 +34,8 @@ def normalise(glob: str, folder: str = "") -> str:
 
 def escape(path: str) -> str:
     """The glob that matches just this path."""
-    return re.sub(r"[*?\[]|(?<=\{)[^{}]*?,", lambda m: f"{m[0][:-1]}[{m[0][-1]}]", re.sub(r"^!", "?", path))
+    # A leading `!` would exclude, and so would one that opens a bracket.
+    return re.sub(r"^!", "[ !]", re.sub(r"[*?\[{]", r"[\g<0>]", path))
 
 
 def literal_prefix(glob: str) -> str:
