@@ -27,7 +27,10 @@ def test_events(ledger):
 
 def test_published_outcomes(ledger):
     margins, loop = ledger["R12-CDRL"].verdict, ledger["S2.1"].verdict
-    assert (margins.verdicts, list(margins.metrics.values())) == ({"primary": "REJECT"}, ["-0.7759", "-0.0205", "-0.7783"])
+    assert (margins.verdicts, list(margins.metrics.values())) == (
+        {"primary": "REJECT"},
+        ["-0.7759", "-0.0205", "-0.7783"],
+    )
     assert (loop.verdicts, loop.metrics) == ({"primary": "REFUTE"}, {"delta": "0.0", "rho": None, "vanilla": "0.0"})
 
 
@@ -41,7 +44,9 @@ def replay(lab, folder, id, *commits):
 
 
 def gains(label, **rows):
-    return f"{label},gain,low,high\n" + "".join(f"{name},{gain},{gain - 0.01},{gain + 0.01}\n" for name, gain in rows.items())
+    return f"{label},gain,low,high\n" + "".join(
+        f"{name},{gain},{gain - 0.01},{gain + 0.01}\n" for name, gain in rows.items()
+    )
 
 
 @pytest.mark.parametrize(
@@ -89,7 +94,9 @@ def test_every_gate_of_the_schedule_study(lab, change, verdicts):
 def test_every_outcome_of_the_halo_study(lab, change, outcome):
     made = {"residual": 0.5, "misses": 1, "route_error": 2, "style_shift": 0.5, "baseline_style_shift": 2}
     made |= {"fails_at_boundaries": True} | change
-    frames = "residual,error\n" + "".join(f"{made['residual']},{-9 if n < made['misses'] else 1.5}\n" for n in range(10))
+    frames = "residual,error\n" + "".join(
+        f"{made['residual']},{-9 if n < made['misses'] else 1.5}\n" for n in range(10)
+    )
     lab.commit({"README.md": "The agent is traceable.\n"})
     files = {"results/frames.csv": frames, "results/edits.json": json.dumps(made)}
     assert replay(lab, "cut-3", "Cut-3", files) == {"primary": outcome}

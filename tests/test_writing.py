@@ -127,6 +127,12 @@ def test_hook_that_fails_or_rewrites_leaves_no_trace(lab, hook, message, code):
     assert message in lab.refused("freeze", "plan.md", code=code)
 
 
+def test_formatter_that_stops_the_first_commit_does_not_stop_the_freeze(lab):
+    lab.hook("pre-commit", "grep -q ' $' plan.md || exit 0; perl -pi -e 's/ +$//' plan.md; exit 1")
+    lab.freeze(PLAN.replace("\n", " \n"))
+    assert (lab.read("plan.md"), lab.rules(), lab.git("status", "--porcelain")) == (PLAN, [], "")
+
+
 def test_protocol_in_a_second_file_is_sealed_too(lab):
     lab.write({"keys.yaml": "hold: true\n"})
     lab.freeze(protocol="keys.yaml")

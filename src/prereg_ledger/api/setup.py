@@ -10,6 +10,7 @@ from importlib import metadata, resources
 from pathlib import Path
 from string import Template
 from typing import Literal
+from urllib.parse import urlsplit
 
 from prereg_ledger import __version__
 from prereg_ledger.errors import PreregError, Refusal
@@ -19,6 +20,7 @@ from prereg_ledger.ledger import layout
 from prereg_ledger.records import ids
 
 _CI_FILES = {"github": ".github/workflows/prereg.yml", "gitlab": ".gitlab-ci.yml"}
+_CI_VARIABLES = {"github": "${{ vars.PREREG_SOURCE }}", "gitlab": "$PREREG_SOURCE"}
 _GITLAB_INCLUDE = ".gitlab/prereg.yml"
 
 
@@ -55,21 +57,12 @@ def init(
         return install_hooks(repo)
     with transaction.exclusive(opened):
         wanted = {layout.CONFIG: _scaffold("config.yaml")}
-        done = []
+        done: list[str] = []
         if ci:
-            path = _CI_FILES[ci]
-            if (
-                ci == "gitlab"
-                and (own := Path(opened.root, path)).exists()
-                and b"prereg verify" not in own.read_bytes()
-            ):
-                path = _GITLAB_INCLUDE
-                if _GITLAB_INCLUDE.encode() not in own.read_bytes():
-                    done.append(f"Add this to .gitlab-ci.yml: include: [{{local: {_GITLAB_INCLUDE}}}]")
-            requirement = source or _own_source()
-            wanted[path] = _scaffold(f"{ci}.yml").replace("@SOURCE@", json.dumps(requirement))
-            if not source and "://" not in requirement and not Path(opened.root, path).exists():
-                done.append(f"CI will install {requirement}. To install from a git URL instead, edit {path}.")
+            path, requirement = _ci_file(opened, ci, done), source or _own_source()
+            wanted[path] = _scaffold(f"{ci}.yml").replace("@SOURCE@", json.dumps(requirement or _CI_VARIABLES[ci]))
+            if not requirement and not Path(opened.root, path).exists():
+                done.append("Set the CI variable PREREG_SOURCE to git+URL of prereg-ledger, so that CI can install it.")
         files: dict[str, bytes | None] = {}
         committed = opened.blobs_at("HEAD", list(wanted)) if opened.commit("HEAD") else {}
         for path, text in wanted.items():
@@ -98,13 +91,30 @@ def uninstall_hooks(repo: Directory = ".") -> list[str]:
     return hookfiles.uninstall(Repo(repo))
 
 
+def _ci_file(repo: Repo, ci: str, advice: list[str]) -> str:
+    """GitLab reads one file, so beside the user's own pipeline ours is included from it."""
+    own = Path(repo.root, _CI_FILES[ci])
+    if ci != "gitlab" or not own.exists() or b"prereg verify" in own.read_bytes():
+        return _CI_FILES[ci]
+    if _GITLAB_INCLUDE.encode() not in own.read_bytes():
+        advice.append(f"Add this to .gitlab-ci.yml: include: [{{local: {_GITLAB_INCLUDE}}}]")
+    return _GITLAB_INCLUDE
+
+
 def _scaffold(name: str) -> str:
     return resources.files("prereg_ledger.api").joinpath(f"scaffolds/{name}").read_text("utf-8")
 
 
-def _own_source() -> str:
-    """How CI can install this same version: from the git URL that it came from, or else by name."""
-    origin = json.loads(metadata.distribution("prereg-ledger").read_text("direct_url.json") or "{}")
-    if "vcs_info" in origin and origin["url"].startswith("https://") and "@" not in origin["url"]:
-        return f"git+{origin['url']}@{origin['vcs_info']['commit_id']}"
-    return f"prereg-ledger=={__version__}"
+def _own_source() -> str | None:
+    """How CI can install this same version: from where this copy came. A name on an index is never guessed."""
+    record = metadata.distribution("prereg-ledger").read_text("direct_url.json")
+    if not record:
+        return f"prereg-ledger=={__version__}"
+    from urllib.request import url2pathname
+
+    origin = json.loads(record)
+    url, commit = origin["url"], origin.get("vcs_info", {}).get("commit_id")
+    if "dir_info" in origin and Path(folder := url2pathname(urlsplit(url).path), ".git").exists():
+        clone = Repo(folder)
+        url, commit = clone.ask("config", "--get", "remote.origin.url") or "", clone.commit("HEAD")
+    return f"git+{url}@{commit}" if commit and url.startswith("https://") and "@" not in url else None

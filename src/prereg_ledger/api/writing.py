@@ -15,6 +15,11 @@ from prereg_ledger.ledger import codec
 from prereg_ledger.ledger.entries import Entry
 from prereg_ledger.text import globs
 
+_FORMATTER_ADVICE = (
+    "Commit the draft with git first, so that it is formatted before it is frozen, "
+    "and keep formatters away from frozen files."
+)
+
 
 @dataclass
 class Written:
@@ -55,7 +60,7 @@ class Writer:
         for path, text in self.sealed.items():
             if path not in blobs or not self.history.text(blobs[path]).startswith(text):
                 message = "a commit hook changed the sealed text, so the commit was taken back"
-                raise Refusal(message, transaction.FORMATTER_ADVICE, path=path)
+                raise Refusal(message, _FORMATTER_ADVICE, path=path)
 
 
 @contextmanager

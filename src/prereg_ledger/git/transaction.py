@@ -12,10 +12,6 @@ from filelock import FileLock, Timeout
 from prereg_ledger.errors import PreregError, Refusal
 from prereg_ledger.git.repo import GitError, Repo, as_text, nul_joined
 
-FORMATTER_ADVICE = (
-    "A hook rewrote a file. Commit the draft with git first, so that it is formatted before it is frozen, "
-    "and keep formatters away from frozen files."
-)
 _LOCK_WAIT = 60
 _FROM_STDIN = ("--pathspec-from-file=-", "--pathspec-file-nul")
 
@@ -58,24 +54,27 @@ def apply(
     with ExitStack() as undo:
         written = {path: _write(repo, path, data, undo) for path, data in files.items()}
         _keep_index(repo, undo)
-        repo.run("add", "--force", *_FROM_STDIN, *_sparse(repo), feed=nul_joined(list(files)))
+        _stage(repo, list(files))
         commit = None
         if message is not None:
             undo.callback(_take_back, repo, repo.commit("HEAD"), message)
             try:
                 commit = _commit(repo, list(files), message)
-            except GitError as error:
-                if any(Path(repo.absolute(path)).read_bytes() != data for path, data in written.items()):
-                    error.fix += f"\n{FORMATTER_ADVICE}"
-                raise
+            except GitError:
+                if all(Path(repo.absolute(path)).read_bytes() == data for path, data in written.items()):
+                    raise
+                # A formatter stops the commit whose files it has tidied, and lets the next one through.
+                _stage(repo, list(files))
+                commit = _commit(repo, list(files), message)
             check(commit)
         undo.pop_all()
     Path(repo.git_dir, "prereg", "index").unlink(missing_ok=True)
     return commit
 
 
-def _sparse(repo: Repo) -> list[str]:
-    return ["--sparse"] if os.path.exists(os.path.join(repo.git_dir, "info", "sparse-checkout")) else []
+def _stage(repo: Repo, paths: list[str]) -> None:
+    sparse = ["--sparse"] if os.path.exists(os.path.join(repo.git_dir, "info", "sparse-checkout")) else []
+    repo.run("add", "--force", *_FROM_STDIN, *sparse, feed=nul_joined(paths))
 
 
 def _write(repo: Repo, path: str, data: bytes | None, undo: ExitStack) -> bytes | None:

@@ -21,9 +21,10 @@ def print_findings(screen: Screen, findings: list[Finding]) -> None:
     for finding in findings:
         groups[finding.rule, finding.record, finding.reason, finding.severity].append(finding)
     for group in groups.values():
-        for finding in group if len(group) <= _UNFOLDED else group[:1]:
+        folded = len(group) > (1 if group[0].disclosed else _UNFOLDED)
+        for finding in group[:1] if folded else group:
             _print_finding(screen, finding)
-        if len(group) > _UNFOLDED:
+        if folded:
             _print_rest(screen, group)
     screen.gap()
 

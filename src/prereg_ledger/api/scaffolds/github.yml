@@ -17,7 +17,7 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.12"
-      - run: python -m pip install "$SOURCE"
+      - run: python -m pip install "${SOURCE:?Set the variable PREREG_SOURCE to git+URL of prereg-ledger}"
         env:
           SOURCE: @SOURCE@
       - if: github.event_name == 'pull_request'

@@ -1,0 +1,44 @@
+"""Input past a stated limit is refused, under a cap on memory and processor time."""
+
+import sys
+
+import pytest
+from lab import PLAN, with_keys
+
+CAPS = "ulimit -t 30; " + "ulimit -v 2000000; " * (sys.platform == "linux")
+
+
+def capped(lab, *arguments, code):
+    return lab.spawn("sh", "-c", CAPS + 'exec prereg "$@"', "sh", *arguments, code=code).words
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("word\n" * 2_100_000, "limit of 10 MiB"),
+        (with_keys("results: " + "[" * 100), "32 levels"),
+        (with_keys("a: &a [x, x]\n" + "".join(f"k{n}: &a [*a, *a]\n" for n in range(90))), "aliases"),
+        (with_keys(f"results: ['{'**/' * 30}x']"), "at most 4"),
+        (with_keys(f"metrics: {{m: '{'1+' * 100_000}1'}}"), "2000 characters"),
+        (with_keys("metrics:\n" + "".join(f"  m{n}: 1\n" for n in range(5000))), "500 metrics"),
+    ],
+    ids=["size", "depth", "aliases", "stars", "expression", "metrics"],
+)
+def test_refused(lab, text, message):
+    lab.write({"plan.md": text})
+    assert message in capped(lab, "freeze", "plan.md", code=1)
+
+
+@pytest.mark.parametrize(
+    "unit", [" ", "*", "[", "> ", "- ", "1.", "a/", "\n", "## ", "Status: ", "seed 1,", "\n## Note\n", "`"]
+)
+def test_repetitive_text_within_the_limit_is_read(lab, unit):
+    lab.write({"plan.md": PLAN + unit * (200_000 // len(unit)) + "x\n"})
+    assert "Sleep and recall" in capped(lab, "show", "plan.md", code=0)
+
+
+def test_metrics_that_square_themselves_stay_small(lab):
+    metrics = "".join(f"  m{n + 1}: m{n} * m{n}\n" for n in range(200))
+    lab.freeze(with_keys(f"metrics:\n  m0: 9\n{metrics}gates: [{{id: g, verdict: V, when: m200 > 0}}]"))
+    lab.result()
+    assert "overflows" in capped(lab, "verdict", "S", code=3)
