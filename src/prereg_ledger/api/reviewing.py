@@ -68,7 +68,7 @@ def _evidence(repo: Repo, judgement: "Judgement", report: Report, exhibits: bool
     subjects = details.subjects(repo, {node.commit for node in nodes})
     for node in nodes:
         node.subject = subjects.get(node.commit, "")
-    evidence.commit_url = details.commit_url_prefix(repo)
+    evidence.name, evidence.commit_url = details.on_forge(repo) or (evidence.name, None)
     return evidence
 
 

@@ -133,8 +133,8 @@ def check_drift(study: Study, draft: Draft) -> Iterator[Fault]:
     """One fault for each distinct change, however many results it touches."""
     drifted = [result for result in study.results if result.stamp == "altered" and result.drift in ALTERING]
     for diff, result in {result.diff: result for result in reversed(drifted)}.items():
-        what = "deleted" if draft.text is None else "added to" if result.drift == "inserted" else "rewritten"
-        message = f"The record was {what} when or after {'its outcome' if result.inline else result.path} came."
+        what = "was deleted" if draft.text is None else "gained text" if result.drift == "inserted" else "was rewritten"
+        message = f"The record {what} with or after {'its outcome' if result.inline else result.path}."
         line = int(diff.split("+", 1)[1].split(",", 1)[0]) if diff and draft.text else None
         yield Fault(
             "record-drifted", study.id, study.path, draft.versions[-1].commit, message, diff, line=line, diff=diff

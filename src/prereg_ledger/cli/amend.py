@@ -11,7 +11,7 @@ from prereg_ledger.records.labels import Kind
 
 
 def amend(
-    ids: Annotated[list[str], Argument(metavar="ID...", help="The records to append to.", show_default=False)],
+    ids: Annotated[list[str], Argument(metavar="ID", help="The records to append to.", show_default=False)],
     kind: Annotated[Kind, Option(metavar="KIND", help=f"One of {', '.join(get_args(Kind))}.")] = "amendment",
     message: Annotated[list[str] | None, Option("--message", "-m", metavar="TEXT", help="A paragraph.")] = None,
     file: Annotated[str | None, Option("--file", metavar="FILE", help="Take the block from this file.")] = None,

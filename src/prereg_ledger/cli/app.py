@@ -24,11 +24,12 @@ _GROUPS = {
     "Other repositories, and hooks": ("audit", "adopt", "hook"),
 }
 _EXAMPLES = """\
-Examples:\n
-prereg freeze plan.md --results 'results/depth/**'\n
-prereg verify\n
-prereg audit ../their-clone\n
-Exit codes: 0 all holds, 1 an error or a refusal, 2 wrong usage, 3 nothing proven."""
+Examples:
+prereg freeze plan.md --results 'results/depth/**'
+prereg verify
+prereg audit ../their-clone
+
+Exit codes: 0 all holds, 1 an error or a refusal, 2 wrong usage, 3 unproven."""
 _INTERRUPTED = 130
 
 
@@ -103,8 +104,11 @@ def _command(asked: str) -> Any:
     return root
 
 
-def _share(option: object, group: object) -> None:
-    """`-C` may stand after any command too."""
+def _share(option: object, group: Any) -> None:
+    """`-C` may stand after any command too. A flag takes no value, so its help shows no type."""
+    for parameter in group.params:
+        if getattr(parameter, "is_flag", False):
+            parameter.metavar = ""
     for command in getattr(group, "commands", {}).values():
         command.params.append(option)
         _share(option, command)

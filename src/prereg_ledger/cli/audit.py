@@ -7,7 +7,7 @@ from prereg_ledger.cli.output import document, emit, screen_for
 
 
 def audit(
-    repo: Annotated[str, Argument(metavar="[REPO]", help="A clone, bare or not.")] = ".",
+    repo: Annotated[str, Argument(metavar="REPO", help="A clone, bare or not.")] = ".",
     pair: options.Pair = None,
     records: options.Records = None,
     rev: options.Rev = None,

@@ -8,7 +8,7 @@ from prereg_ledger.cli.output import announce
 
 
 def disclose(
-    findings: Annotated[list[str], Argument(metavar="FINDING...", help="Ids, paths or globs.", show_default=False)],
+    findings: Annotated[list[str], Argument(metavar="FINDING", help="Ids, paths or globs.", show_default=False)],
     reason: Annotated[str, Option(metavar="TEXT", help="What happened. Every report shows it.", show_default=False)],
     accept_current: Annotated[
         bool, Option("--accept-current", help="Accept text that cannot be restored. Its results stay altered.")

@@ -7,7 +7,7 @@ from prereg_ledger.reports.screen import Screen, styled
 
 
 def explain(
-    rule: Annotated[str | None, Argument(metavar="[RULE]", help="Without one, all are listed.")] = None,
+    rule: Annotated[str | None, Argument(metavar="RULE", help="Without one, all are listed.")] = None,
 ) -> None:
     """Say what a rule means, and how it is mended.
 

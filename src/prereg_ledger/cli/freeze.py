@@ -10,7 +10,7 @@ from prereg_ledger.text.visible import counted
 
 
 def freeze(
-    records: Annotated[list[str], Argument(metavar="RECORD...", help="The files to freeze.", show_default=False)],
+    records: Annotated[list[str], Argument(metavar="RECORD", help="The files to freeze.", show_default=False)],
     id: Annotated[str | None, Option("--id", metavar="ID", help="Default: from the record, or its name.")] = None,
     results: Annotated[list[str] | None, Option(metavar="GLOB", help="Where the results will be. Repeatable.")] = None,
     protocol: Annotated[str | None, Option(metavar="FILE", help="Take the protocol keys from a second file.")] = None,

@@ -9,7 +9,7 @@ from prereg_ledger.cli.output import announce
 
 def link(
     id: options.Id,
-    globs: Annotated[list[str], Argument(metavar="GLOB...", help="Paths or globs of results.", show_default=False)],
+    globs: Annotated[list[str], Argument(metavar="GLOB", help="Paths or globs of results.", show_default=False)],
     drop: Annotated[bool, Option("--drop", help="Release the globs, for files that come later.")] = False,
     reason: Annotated[str | None, Option(metavar="TEXT", help="Why; --drop needs it.")] = None,
     no_commit: options.NoCommit = False,

@@ -8,7 +8,7 @@ from prereg_ledger.cli import options
 
 def run(
     id: options.Id,
-    command: Annotated[list[str], Argument(metavar="-- COMMAND...", help="The experiment.", show_default=False)],
+    command: Annotated[list[str], Argument(metavar="COMMAND", help="The experiment, after `--`.", show_default=False)],
     output: Annotated[
         list[str] | None, Option(metavar="GLOB", help="Under one_attempt, what this run writes. Repeatable.")
     ] = None,

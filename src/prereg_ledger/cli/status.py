@@ -8,7 +8,7 @@ from prereg_ledger.cli.output import document, emit, screen_for
 
 
 def status(
-    id: Annotated[str | None, Argument(metavar="[ID]", help="One record, with its commit graph.")] = None,
+    id: Annotated[str | None, Argument(metavar="ID", help="One record, with its commit graph.")] = None,
     rev: options.Rev = None,
     tsa_roots: options.TsaRoots = None,
     format: options.ReviewFormat = "text",

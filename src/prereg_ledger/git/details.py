@@ -8,10 +8,12 @@ _FORGES = {"github.com": "commit", "gitlab.com": "-/commit", "codeberg.org": "co
 _REMOTE = re.compile(r"(?:\w+://)?(?:[^/@]+@)?([\w.-]+)(?::\d+)?[:/]((?:[\w.-]+/)+[\w.-]+?)(?:\.git)?/?", re.A)
 
 
-def commit_url_prefix(repo: Repo) -> str | None:
-    """For a remote on a known forge. Credentials in the remote's URL are dropped."""
+def on_forge(repo: Repo) -> tuple[str, str] | None:
+    """The project's name and the start of its commits' URLs, for a remote on a known forge. Credentials are dropped."""
     found = _REMOTE.fullmatch(repo.ask("config", "--get", "remote.origin.url") or "")
-    return f"https://{found[1]}/{found[2]}/{_FORGES[found[1]]}/" if found and found[1] in _FORGES else None
+    if not found or found[1] not in _FORGES:
+        return None
+    return found[2], f"https://{found[1]}/{found[2]}/{_FORGES[found[1]]}/"
 
 
 def subjects(repo: Repo, commits: set[str]) -> dict[str, str]:

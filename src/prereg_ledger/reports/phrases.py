@@ -30,6 +30,7 @@ STAMP_MEANINGS = {
     "unproven": "The history cannot show the order. This is neither a pass nor an accusation.",
     "retrospective": "The plan was not committed before the result.",
 }
+_TOLD_BY_RESULTS = ("retrospective-result", "possible-origin", "record-drifted")
 
 
 @dataclass
@@ -66,9 +67,26 @@ def remarks(study: Study) -> list[str]:
     disclosed = sum(each.disclosed for each in study.findings)
     found = [tally(study.results)] if len({result.stamp for result in study.results}) > 1 else []
     found += [counted(count, f"late {kind}") for kind, count in Counter(block.kind for block in study.late).items()]
-    found += dict.fromkeys(each.rule.replace("-", " ") for each in study.findings if each.fails)
+    troubled = [result for result in study.results if result.stamp != "prospective"]
+    found += dict.fromkeys(map(_trouble, troubled))
+    failing = (each.rule for each in study.findings if each.fails and each.rule not in _TOLD_BY_RESULTS)
+    found += dict.fromkeys(rule.replace("-", " ") for rule in failing)
     found += [counted(disclosed, "disclosed finding")] if disclosed else []
     return found + [f"timestamp {status}" for status in dict.fromkeys(each.status for each in study.record.timestamps)]
+
+
+def _trouble(result: ResultReport) -> str:
+    if result.stamp != "altered":
+        return RELATIONS[result.relation]
+    return "text added later" if result.drift == "inserted" else "text changed"
+
+
+def alike(findings: list[Finding]) -> list[list[Finding]]:
+    """Findings that differ in their place alone."""
+    groups: dict[tuple[str | None, ...], list[Finding]] = {}
+    for each in findings:
+        groups.setdefault((each.rule, each.message, each.reason, each.diff), []).append(each)
+    return list(groups.values())
 
 
 def tally(results: list[ResultReport]) -> str:
