@@ -77,7 +77,7 @@ def remarks(study: Study) -> list[str]:
 
 def _trouble(result: ResultReport) -> str:
     if result.stamp != "altered":
-        return RELATIONS[result.relation]
+        return f"result: {RELATIONS[result.relation]}"
     return "text added later" if result.drift == "inserted" else "text changed"
 
 

@@ -1,0 +1,1 @@
+"""Whole-process timings, side by side with the peers. Run `python -m benchmarks --help`."""
