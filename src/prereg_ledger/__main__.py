@@ -1,6 +1,7 @@
-"""The entry point. It answers the commonest hook call before any library is loaded."""
+"""The entry point. The two commonest calls need no option parser, and the hook often needs no library at all."""
 
 import gc
+import os
 import sys
 
 
@@ -8,11 +9,19 @@ def main() -> None:
     # The process is short and builds many small objects with no cycles worth finding.
     gc.disable()
     arguments = sys.argv[1:]
-    if arguments == ["verify", "--staged"] and _nothing_to_check():
+    staged = arguments == ["verify", "--staged"]
+    if staged and _nothing_to_check():
         return
-    from prereg_ledger.cli.app import run
+    if staged or (arguments == ["verify"] and "PREREG_TSA_ROOTS" not in os.environ):
+        import prereg_ledger
+        from prereg_ledger.cli.guard import guarded
+        from prereg_ledger.cli.output import deliver
 
-    code = run(arguments)
+        code = guarded(lambda: deliver(prereg_ledger.verify(staged=staged)))
+    else:
+        from prereg_ledger.cli.app import run
+
+        code = run(arguments)
     gc.freeze()
     sys.exit(code)
 

@@ -59,9 +59,9 @@ def _read_config(history: History, faults: list[Fault]) -> Config | None:
 
 
 def _read(history: History, blob: str, path: str) -> bytes:
-    if history.blobs.size(blob) > codec.MAX_ENTRY_BYTES:
+    if (data := history.read(blob, codec.MAX_ENTRY_BYTES)) is None:
         raise InvalidInput(f"past the limit of {codec.MAX_ENTRY_BYTES // 2**20} MiB", "Remove the file.", path=path)
-    return history.blobs.read(blob)
+    return data
 
 
 def _load(history: History, change: Change) -> Entry | PreregError:

@@ -68,9 +68,10 @@ def _apply(
 
 def _read(history: History, result: Result) -> bytes:
     try:
-        if history.blobs.size(result.blob) > MAX_TABLE_BYTES:
-            limit = f"past the limit of {MAX_TABLE_BYTES // 2**20} MiB for a table"
-            raise InvalidInput(limit, "Summarise it with a pinned script.", path=result.path)
-        return history.blobs.read(result.blob)
+        data = history.read(result.blob, MAX_TABLE_BYTES)
     except MissingObject:
         raise InvalidInput("its content is not in this clone", "Clone without --filter.", path=result.path) from None
+    if data is None:
+        limit = f"past the limit of {MAX_TABLE_BYTES // 2**20} MiB for a table"
+        raise InvalidInput(limit, "Summarise it with a pinned script.", path=result.path)
+    return data

@@ -10,14 +10,15 @@ from prereg_ledger.history.files import History, MissingObject
 from prereg_ledger.records.lines import plain, scan
 from prereg_ledger.records.protocol import ForbiddenPhrase
 from prereg_ledger.text import globs
-from prereg_ledger.text.canonical import MAX_RECORD_BYTES, canonical, is_opaque, line_at
+from prereg_ledger.text.canonical import canonical, is_opaque, line_at
+from prereg_ledger.text.patterns import pattern
 
-_DECLARATION = re.compile(
+_DECLARATION = pattern(
     r"[\W\d]{0,8}(?:(?:final|overall|primary) |([\w.-]+) )?verdict"
     r"(?: (?:for |on )?\(?([\w.-]+)\)?)?\s*(?:[:=|—]\W*(.*))?$",
     re.I,
 )
-_QUOTED = re.compile(r'"[^"]{0,400}"|“[^“”]{0,400}”|‘[^‘’]{0,400}’|«[^«»]{0,400}»|`[^`\n]{0,400}`')
+_QUOTED = pattern(r'"[^"]{0,400}"|“[^“”]{0,400}”|‘[^‘’]{0,400}’|«[^«»]{0,400}»|`[^`\n]{0,400}`')
 
 
 def check_declared_verdicts(history: History, study: Study) -> Iterator[Fault]:
@@ -58,7 +59,7 @@ def check_phrases(history: History, study: Study) -> Iterator[Fault]:
 
 def _text(history: History, blob: str, needle: bytes = b"") -> str:
     try:
-        data = history.blobs.read(blob) if blob and history.blobs.size(blob) <= MAX_RECORD_BYTES else b""
+        data = (history.read(blob) if blob else None) or b""
     except MissingObject:
         return ""
     text = canonical(data) if needle in data.lower() else ""
@@ -127,8 +128,8 @@ def _occurrences(
         text = "\n\n".join(
             _QUOTED.sub(lambda quote: re.sub(r"[^\n]", "\0", quote[0]), each) for each in text.split("\n\n")
         )
-    pattern = r"[\s*_]+".join(map(re.escape, phrase.text.split()))
-    for found in re.finditer(rf"(?<![^\W_]){pattern}(?![^\W_])", text, re.I) if pattern else ():
+    words = r"[\s*_]+".join(map(re.escape, phrase.text.split()))
+    for found in re.finditer(rf"(?<![^\W_]){words}(?![^\W_])", text, re.I) if words else ():
         line = line_at(text, found.start())
         unless = f" unless the verdict is {' or '.join(phrase.unless)}" if phrase.unless else ""
         message = f'The record forbids "{phrase.text}"{unless}.'

@@ -1,9 +1,6 @@
-"""Builds the command that was asked for, runs it, and turns every error into a message and an exit code."""
+"""Builds the command that was asked for, and runs it."""
 
-import io
 import os
-import signal
-import sys
 from importlib import import_module
 from itertools import pairwise
 from typing import Annotated, Any
@@ -11,10 +8,8 @@ from typing import Annotated, Any
 import typer
 
 from prereg_ledger import __version__
+from prereg_ledger.cli.guard import guarded
 from prereg_ledger.cli.options import spread_pairs
-from prereg_ledger.cli.output import show_progress
-from prereg_ledger.errors import PreregError
-from prereg_ledger.reports.screen import Screen
 
 _GROUPS = {
     "Start": ("init", "new", "freeze"),
@@ -30,7 +25,6 @@ prereg verify
 prereg audit ../their-clone
 
 Exit codes: 0 all holds, 1 an error or a refusal, 2 wrong usage, 3 unproven."""
-_INTERRUPTED = 130
 
 
 def _enter(directory: str | None) -> None:
@@ -57,30 +51,9 @@ def _root(
 
 
 def run(arguments: list[str]) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
-    # Being asked to stop unwinds like Ctrl-C, so that a half-made commit is taken back.
-    for name in ("SIGTERM", "SIGHUP"):
-        if (number := getattr(signal, name, None)) and signal.getsignal(number) is signal.SIG_DFL:
-            signal.signal(number, signal.default_int_handler)
-    try:
-        asked = next((word for before, word in pairwise(["", *arguments]) if before != "-C" != word), "")
-        if sys.stderr.isatty():
-            show_progress()
-        code = _command(asked).main(spread_pairs(arguments) if asked in ("audit", "adopt") else arguments, "prereg")
-    except SystemExit as ending:
-        code = ending.code
-    except KeyboardInterrupt:
-        code = _INTERRUPTED
-    except PreregError as error:
-        code = _complain(error)
-    except OSError as error:
-        fix = "Check the path, its permissions, and the free space on the disk."
-        code = _complain(PreregError(error.strerror or str(error), fix, path=error.filename and str(error.filename)))
-    except MemoryError:
-        code = _complain(PreregError("out of memory", "Try again on a machine with more."))
-    return code if isinstance(code, int) else 0
+    asked = next((word for before, word in pairwise(["", *arguments]) if before != "-C" != word), "")
+    words = spread_pairs(arguments) if asked in ("audit", "adopt") else arguments
+    return guarded(lambda: _command(asked).main(words, "prereg"))
 
 
 def _command(asked: str) -> Any:
@@ -112,10 +85,3 @@ def _share(option: object, group: Any) -> None:
     for command in getattr(group, "commands", {}).values():
         command.params.append(option)
         _share(option, command)
-
-
-def _complain(error: PreregError) -> int:
-    with Screen(sys.stderr) as screen:
-        screen.text(str(error), lead=("prereg: ", "bold red"))
-        screen.advice(error.fix, 2)
-    return error.exit_code

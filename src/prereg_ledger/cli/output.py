@@ -1,5 +1,6 @@
 """Where output goes, and in which form."""
 
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +12,7 @@ from prereg_ledger.reports.screen import Screen
 if TYPE_CHECKING:
     from prereg_ledger.api.writing import Written
     from prereg_ledger.evidence import Evidence
+    from prereg_ledger.report import Report
 
 _LONG_HISTORY = 5000
 
@@ -33,6 +35,31 @@ def screen_for(output: str | None) -> Iterator[Screen]:
     else:
         with Screen() as screen:
             yield screen
+
+
+def deliver(report: "Report", format: str = "text", output: str | None = None) -> int:
+    """Write a verification, and give its exit code."""
+    if format == "text":
+        from prereg_ledger.reports.overview import print_verification
+
+        with screen_for(output) as screen:
+            print_verification(screen, report)
+    elif format == "json":
+        from prereg_ledger.reports.jsontext import as_json
+
+        emit(as_json(report), output)
+    elif format == "sarif":
+        from prereg_ledger.reports.sarif import as_sarif
+
+        emit(as_sarif(report), output)
+    else:
+        from prereg_ledger.reports.github import as_annotations, as_summary
+
+        emit(as_annotations(report), output)
+        if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
+            with open(summary, "a", encoding="utf-8") as file:
+                file.write(as_summary(report))
+    return report.exit_code
 
 
 def document(evidence: "Evidence", format: str) -> str:

@@ -7,13 +7,14 @@ from typing import NamedTuple
 from prereg_ledger.discovery.names import PLAN_WORDS
 from prereg_ledger.records.dates import DATE
 from prereg_ledger.records.ids import PREREG_WORD
+from prereg_ledger.text.patterns import pattern
 
 OPENING = 1500
-_DECLARED = re.compile(
+_DECLARED = pattern(
     rf"^\W{{0,6}}(?:pre-?registered(?: on)?\W{{1,6}}{DATE}|status\W{{1,8}}(?:[\w-]+\W{{1,4}})?pre-?regist|prereg:\n)",
     re.I | re.M,
 )
-_BEFOREHAND = re.compile(
+_BEFOREHAND = pattern(
     r"\bpre-?registered\b|\b(?:frozen|locked|written|fixed|committed|filed)\b[^.]{0,60}\bbefore\b", re.I
 )
 _PLAN_SIGNS = (
@@ -27,18 +28,18 @@ _PLAN_SIGNS = (
     "pre-regist",
     "prereg",
 )
-_ABOUT_TITLE = re.compile(
+_ABOUT_TITLE = pattern(
     r"\b(?:how to|what is|why pre|guide|guidance|guidelines|tutorial|workflow|checklist|faq|template|framework"
     r"|introduction|handbook|about|best practices?)\b",
     re.I,
 )
-_ADVICE = re.compile(
+_ADVICE = pattern(
     r"\b(?:you|your|how to|should (?:include|contain|specify)|pre-?registration is (?:a|the)|use this)\b", re.I
 )
-_RESULT_TITLE = re.compile(r"\b(?:results?|verdict|outcome|findings|receipt|report)\b", re.I)
-_MENTION = re.compile(r"\.(?:md|markdown|txt|[Rq]md|rst|pdf|docx|ya?ml)\b")
-_NAME_BEFORE = re.compile(r"[\w./@+-]*")
-_LABEL = re.compile(
+_RESULT_TITLE = pattern(r"\b(?:results?|verdict|outcome|findings|receipt|report)\b", re.I)
+_MENTION = pattern(r"\.(?:md|markdown|txt|[Rq]md|rst|pdf|docx|ya?ml)\b")
+_NAME_BEFORE = pattern(r"[\w./@+-]*")
+_LABEL = pattern(
     r"(?:^|[.|·;*] )\W{0,8}(?:(?:(?P<strong>pre-?reg\w*|registered)"
     r"(?: (?:spec\w*|plan|protocol|design|record|doc\w*|file|in|at))?"
     r"|(?:(?:frozen|executed|source|locked|governing|study|experiment) )?"
@@ -47,15 +48,13 @@ _LABEL = re.compile(
     re.I,
 )
 # A label in the running text of a result's opening: `Pre-registered in X.md`, `against the frozen spec X.md`.
-_RUNNING_LABEL = re.compile(
+_RUNNING_LABEL = pattern(
     r"\b(?:(?P<strong>pre-?reg\w*)|frozen (?:spec|protocol|plan))(?: (?:in|at|as|is))?"
     r"[\s*_`\[(>]+(?:[^\[\]]{0,100}\]\()?$",
     re.I,
 )
-_ANOTHER = re.compile(
-    r"\b(?:earlier|previous|prior|next|new|parent|follow-up|sibling|other|separate|see)\b[^.;]*$", re.I
-)
-_BY_ID = re.compile(r"^\W{0,6}pre-?reg\w*[*_]*:[\s*_`]+([A-Z]+-?\d[\w-]*)(?![\w.-]*\.\w)", re.I | re.M)
+_ANOTHER = pattern(r"\b(?:earlier|previous|prior|next|new|parent|follow-up|sibling|other|separate|see)\b[^.;]*$", re.I)
+_BY_ID = pattern(r"^\W{0,6}pre-?reg\w*[*_]*:[\s*_`]+([A-Z]+-?\d[\w-]*)(?![\w.-]*\.\w)", re.I | re.M)
 
 
 class Mention(NamedTuple):

@@ -5,6 +5,7 @@ import re
 from functools import cache
 
 from prereg_ledger.records.ids import PREREG_WORD, stem
+from prereg_ledger.text.patterns import pattern
 
 PROSE = (".md", ".markdown", ".txt", ".rmd", ".qmd", ".rst", ".org", ".tex")
 DOCUMENTS = (*PROSE, ".pdf", ".docx", ".doc", ".odt")
@@ -27,13 +28,13 @@ _OVERVIEWS = {
     "contributing",
     "status",
 }
-_NOT_OURS = re.compile(
+_NOT_OURS = pattern(
     r"(?:^|/)(?:\.[^/]+|node_modules|vendor|third_party|site-packages|revdep|tests?|testdata|fixtures|skills|agents)/"
     r"|(?:^|[^a-z])(?:templates?|prereg[-_]form|skeleton|boilerplate|plantilla)(?:[^a-z]|$)",
     re.I,
 )
-_ROLE_FOLDER = re.compile(r"docs?|plans?|protocols?|specs?|research|experiments|analysis", re.I)
-_RESULT_FOLDER = re.compile(r"(?:^|[/_-])(?:results?|logs?|reports?|receipts|findings|outputs?|runs)/", re.I)
+_ROLE_FOLDER = pattern(r"docs?|plans?|protocols?|specs?|research|experiments|analysis", re.I)
+_RESULT_FOLDER = pattern(r"(?:^|[/_-])(?:results?|logs?|reports?|receipts|findings|outputs?|runs)/", re.I)
 
 
 @cache

@@ -9,7 +9,7 @@ from prereg_ledger.checks.drafts import Draft
 from prereg_ledger.discovery import contents, names
 from prereg_ledger.history.files import MissingObject
 from prereg_ledger.history.moves import Moves
-from prereg_ledger.text.canonical import MAX_RECORD_BYTES, decode
+from prereg_ledger.text.canonical import decode
 
 
 class Shelf:
@@ -75,10 +75,9 @@ class Shelf:
         return index
 
     def _read(self, path: str, blob: str) -> str:
-        store = self.history.blobs
         try:
-            readable = names.has_suffix(path, names.PROSE) and store.size(blob) <= MAX_RECORD_BYTES
-            return (decode(store.read(blob)) or "") if readable else ""
+            data = self.history.read(blob) if names.has_suffix(path, names.PROSE) else None
+            return decode(data or b"") or ""
         except MissingObject:
             return ""
 

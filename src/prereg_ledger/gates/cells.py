@@ -5,15 +5,17 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from decimal import Decimal, InvalidOperation
 
+from prereg_ledger.text.patterns import pattern
+
 Cell = Decimal | bool | str | None
 """None is unknown: missing, or not a number."""
 
 _UNKNOWN = {"", "nan", "-nan", "na", "n/a", "#n/a", "null", "none", "<na>"}
 _TRUTH = {"true": True, "false": False}
-_NUMBER = re.compile(r"[+-]?(?:(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d{1,9})?|inf|infinity)", re.I | re.A)
-_COMMA = re.compile(r"[+-]?\d+,\d+(?:e[+-]?\d{1,9})?", re.I | re.A)
-_POINT = re.compile(r"[+-]?\d*\.\d+(?:e[+-]?\d{1,9})?", re.I | re.A)
-_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}", re.A)
+_NUMBER = pattern(r"[+-]?(?:(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d{1,9})?|inf|infinity)", re.I | re.A)
+_COMMA = pattern(r"[+-]?\d+,\d+(?:e[+-]?\d{1,9})?", re.I | re.A)
+_POINT = pattern(r"[+-]?\d*\.\d+(?:e[+-]?\d{1,9})?", re.I | re.A)
+_GROUPED = pattern(r"[+-]?[1-9]\d{0,2}[.,]\d{3}", re.A)
 
 
 class Ambiguous(ValueError):

@@ -11,9 +11,10 @@ from prereg_ledger.errors import InvalidInput
 from prereg_ledger.gates import cells
 from prereg_ledger.gates.cells import Cell
 from prereg_ledger.gates.expressions import Field
+from prereg_ledger.text.patterns import pattern
 
 _HEADER_WITHIN = 30
-_SUMMARY = re.compile(r"^[ \t]*(?:(?:grand |sub)?totals?|sum|mean|average|avg|median)[ \t]*:?[ \t]*$", re.I | re.M)
+_SUMMARY = pattern(r"^[ \t]*(?:(?:grand |sub)?totals?|sum|mean|average|avg|median)[ \t]*:?[ \t]*$", re.I | re.M)
 
 
 class Sheet:

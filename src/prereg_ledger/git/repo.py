@@ -80,11 +80,7 @@ class Repo:
             raise PreregError("git is not on PATH", "Install git 2.31 or newer.") from None
 
     def run(self, *args: str, feed: bytes = b"", env: dict[str, str] | None = None) -> bytes:
-        with self.spawn(*args, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=env) as process:
-            output, complaint = process.communicate(feed)
-        if process.returncode:
-            raise failure(args[0], complaint)
-        return output
+        return output_of(self.spawn(*args, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=env), args[0], feed)
 
     def ask(self, *args: str) -> str | None:
         """One line of output, or None where git says no."""
@@ -136,6 +132,11 @@ class Repo:
         return os.path.join(self.root, path)
 
 
-def failure(command: str, complaint: bytes) -> GitError:
-    first, _, rest = as_text(complaint).strip().partition("\n")
-    return GitError(f"git {command} failed: {first.removeprefix('fatal: ') or 'it gave no reason'}", rest.strip())
+def output_of(process: "subprocess.Popen[bytes]", command: str, feed: bytes | None = None) -> bytes:
+    """Wait for a git command, and raise GitError if it failed."""
+    with process:
+        output, complaint = process.communicate(feed)
+    if process.returncode:
+        first, _, rest = as_text(complaint).strip().partition("\n")
+        raise GitError(f"git {command} failed: {first.removeprefix('fatal: ') or 'it gave no reason'}", rest.strip())
+    return output

@@ -1,17 +1,19 @@
 """The one scan of history: every commit's difference from its first parent, from a few git processes."""
 
 import os
+import subprocess
 import tempfile
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 
-from prereg_ledger.git.repo import GitError, Repo, as_text, failure
+from prereg_ledger.git.repo import GitError, Repo, as_text, output_of
 from prereg_ledger.history.files import Change, Changes, History
 from prereg_ledger.history.graph import Graph
 
 DIFF_TREE = ("diff-tree", "--stdin", "-z", "-r", "--raw", "--root", "--no-renames", "--no-abbrev")
-_SMALLEST_BATCH, _LARGEST_BATCH = 200, 4000
+_REV_LIST = ("rev-list", "--parents", "--encoding=none", "--format=t%at")
+_SMALLEST_BATCH, _LARGEST_BATCH = 500, 4000
 _WORKERS = min(os.cpu_count() or 1, 8)
 
 progress: ContextVar[Callable[[int, int], None] | None] = ContextVar("progress", default=None)
@@ -34,9 +36,7 @@ class _Batch:
 
     def result(self) -> bytes:
         with self._output:
-            complaint = self._process.communicate()[1]
-            if self._process.returncode:
-                raise failure("diff-tree", complaint)
+            output_of(self._process, "diff-tree")
             self._output.seek(0)
             return self._output.read()
 
@@ -52,8 +52,12 @@ class Scan:
     def __init__(self, repo: Repo, head: str | None) -> None:
         self._repo = repo
         self._gap: str | None = None
+        listing = head and repo.spawn(*_REV_LIST, head, "--", stdin=subprocess.DEVNULL, stdout=subprocess.PIPE)
+        from prereg_ledger.git.objects import open_blobs
+
+        self._blobs = open_blobs(repo)
         try:
-            self._graph = _read_graph(repo, head)
+            self._graph = _read_graph(head, output_of(listing, "rev-list") if listing else b"")
         except GitError as error:
             self._graph, self._gap = Graph(None, {}, {}), error.message
         total = len(self._graph.ids)
@@ -65,9 +69,6 @@ class Scan:
     def history(self) -> History:
         changes = Changes()
         try:
-            from prereg_ledger.git.objects import open_blobs
-
-            blobs = open_blobs(self._repo)
             while self._running:
                 batch = self._running.popleft()
                 output = batch.result()
@@ -82,7 +83,7 @@ class Scan:
         finally:
             for batch in self._running:
                 batch.cancel()
-        return History(self._graph, changes, blobs, self._gap or self._shallow())
+        return History(self._graph, changes, self._blobs, self._gap or self._shallow())
 
     def _start_batches(self) -> None:
         while self._waiting and len(self._running) < _WORKERS:
@@ -97,15 +98,13 @@ class Scan:
         return None
 
 
-def _read_graph(repo: Repo, head: str | None) -> Graph:
+def _read_graph(head: str | None, listed: bytes) -> Graph:
     parents: dict[str, list[str]] = {}
     times: dict[str, str] = {}
-    if head:
-        output = repo.run("rev-list", "--parents", "--encoding=none", "--format=t%at", head, "--")
-        lines = iter(as_text(output).splitlines())
-        for header, time in zip(lines, lines, strict=True):
-            _, commit, *own = header.split()
-            parents[commit], times[commit] = own, time[1:]
+    lines = iter(as_text(listed).splitlines())
+    for header, time in zip(lines, lines, strict=True):
+        _, commit, *own = header.split()
+        parents[commit], times[commit] = own, time[1:]
     return Graph(head, parents, times)
 
 

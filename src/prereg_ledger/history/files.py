@@ -10,6 +10,7 @@ from prereg_ledger.history.graph import Graph
 from prereg_ledger.text.canonical import MAX_RECORD_BYTES, canonical, opaque
 
 _COMMIT = itemgetter(0)
+_KEPT_BYTES = 4096  # Finding a small blob again costs more than keeping it.
 
 
 class Change(NamedTuple):
@@ -52,6 +53,7 @@ class History:
         self.gap = gap
         """Why commits or trees are missing, if they are."""
         self._texts: dict[str, str] = {}
+        self._small: dict[str, bytes] = {}
 
     @cached_property
     def paths(self) -> list[str]:
@@ -72,11 +74,20 @@ class History:
             return changes[0].new
         return self.blob(path, self.graph.head) if changes else ""
 
+    def read(self, blob: str, limit: int = MAX_RECORD_BYTES) -> bytes | None:
+        """A blob's bytes; None if there are more than the limit."""
+        data = self._small.get(blob)
+        if data is None and self.blobs.size(blob) <= limit:
+            data = self.blobs.read(blob)
+            if len(data) <= _KEPT_BYTES:
+                self._small[blob] = data
+        return data
+
     def text(self, blob: str) -> str:
         """A blob's canonical text. A submodule, or a file too large to be a record, is opaque."""
         if blob not in self._texts:
-            unreadable = blob in self.changes.submodules or self.blobs.size(blob) > MAX_RECORD_BYTES
-            self._texts[blob] = opaque(blob) if unreadable else canonical(self.blobs.read(blob))
+            data = None if blob in self.changes.submodules else self.read(blob)
+            self._texts[blob] = opaque(blob) if data is None else canonical(data)
         return self._texts[blob]
 
     def inherited(self, change: Change) -> list[str]:

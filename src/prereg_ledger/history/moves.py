@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from prereg_ledger.history.files import Change, History, MissingObject
-from prereg_ledger.text.canonical import MAX_RECORD_BYTES
 from prereg_ledger.text.similarity import Lookalikes
 
 
@@ -70,11 +69,11 @@ class Moves:
 
     def lookalikes(self, blobs: dict[str, str]) -> Lookalikes:
         """An index of those of these files that are at hand and small enough to be records."""
-        store, contents = self.history.blobs, {}
+        contents = {}
         for path, blob in blobs.items():
             try:
-                if store.size(blob) <= MAX_RECORD_BYTES:
-                    contents[path] = store.read(blob)
+                if data := self.history.read(blob):
+                    contents[path] = data
             except MissingObject:
                 continue
         return Lookalikes(contents)

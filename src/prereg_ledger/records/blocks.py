@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from prereg_ledger.records.dates import first_date
 from prereg_ledger.records.labels import WITHDRAWN, Kind, Label, log_after, read_label
 from prereg_ledger.records.lines import RULE, Line, scan
+from prereg_ledger.text.patterns import pattern
 
-_CONFLICT = re.compile(r"^(?:<{7}|>{7})(?: |$)", re.M)
+_CONFLICT = pattern(r"^(?:<{7}|>{7})(?: |$)", re.M)
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,6 +3,8 @@
 import datetime
 import re
 
+from prereg_ledger.text.patterns import pattern
+
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _MONTH = (
     r"(?i:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
@@ -13,7 +15,7 @@ DATE = (
     r"(?:\d{4}[-/.‑–]\d\d?[-/.‑–]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}"
     rf"|{_DAY}(?: of)?[ -]{_MONTH},?[ -]\d{{4}}|{_MONTH} {_DAY},? \d{{4}})(?!\d)"
 )
-ANY_DATE = re.compile(rf"(?<!\d){DATE}")
+ANY_DATE = pattern(rf"(?<!\d){DATE}")
 
 
 def first_date(text: str) -> str | None:

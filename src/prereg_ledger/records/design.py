@@ -6,39 +6,35 @@ from collections.abc import Callable, Iterable
 from prereg_ledger.records.header import Found
 from prereg_ledger.records.lines import plain
 from prereg_ledger.records.model import Item
-from prereg_ledger.records.passages import Passage
+from prereg_ledger.records.passages import OPENING, Passage
 from prereg_ledger.records.thresholds import THRESHOLD
+from prereg_ledger.text.patterns import pattern
 
-_LIMIT = 2000
 _SEPARATOR = r"(?:\s*\([^()]{0,120}\))?(?:\s*[:—–\t]|\.\s|\s-\s|\)\s)"
-_HYPOTHESIS = re.compile(rf"(?:Hypothesis )?(H\d{{1,2}}[a-z]?|H[-_][A-Z][A-Za-z0-9-]*+|(?<=is )\d+[a-z]?){_SEPARATOR}")
-_PREDICTION = re.compile(rf"([A-Z]{{1,3}}-?[A-Z]?\d{{1,2}}[a-z]?|P-[A-Z]){_SEPARATOR}")
-_GATE = re.compile(rf"(?:Gate )?(G-?\d{{1,2}}[a-z]?|(?<=Gate )[A-Z]?\d*+)(?:{_SEPARATOR}|★| [A-Z_]{{3}})")
-_LEAD = re.compile(r"\*\*(.{1,60}?)[:.]?\*\*|`([^`]{1,40})`\s*[:—–(-]|([^\s:]{1,30}(?: \w{1,12})?)(?::| —) ")
-_CLAIM_SECTION = re.compile(
+_HYPOTHESIS = pattern(rf"(?:Hypothesis )?(H\d{{1,2}}[a-z]?|H[-_][A-Z][A-Za-z0-9-]*+|(?<=is )\d+[a-z]?){_SEPARATOR}")
+_PREDICTION = pattern(rf"([A-Z]{{1,3}}-?[A-Z]?\d{{1,2}}[a-z]?|P-[A-Z]){_SEPARATOR}")
+_GATE = pattern(rf"(?:Gate )?(G-?\d{{1,2}}[a-z]?|(?<=Gate )[A-Z]?\d*+)(?:{_SEPARATOR}|★| [A-Z_]{{3}})")
+_LEAD = pattern(r"\*\*(.{1,60}?)[:.]?\*\*|`([^`]{1,40})`\s*[:—–(-]|([^\s:]{1,30}(?: \w{1,12})?)(?::| —) ")
+_CLAIM_SECTION = pattern(
     r"^[\W\d]*(?:(?:the|frozen|main|primary|research|(?:pre-?)?registered|our) )*"
     r"(?:hypothes[ie]s|hip[óo]tesis|predictions?|claims?)"
     r"(?: and (?:predictions?|hypothes[ie]s)| under test| being tested)?\s*(?:$|[(:—–]|- )",
     re.I,
 )
-_ARM_SECTION = re.compile(r"^[\W\d]*(?:(?:the|experimental|matched|frozen|study) )*(?:arms|conditions|groups)\b", re.I)
-_GATE_SECTION = re.compile(r"\b(?:gates?|decision rules?|acceptance|(?:success|kill|inference) criteri\w+)\b", re.I)
-_NON_CLAIM = re.compile(r"non-?claims?|not claim|out of scope|non-?goals|does not show", re.I)
-_BOUNDARY = re.compile(r"claim (?:ceiling|boundar)", re.I)
-_DISCLAIMS = re.compile(
-    r"\b(?:no|not|neither|cannot)\b[^.]{0,80}\b(?:claim|establish|show|prove|license|impl[yi])", re.I
-)
-_ABOUT_CLAIMS = re.compile(r"\b(?:predictions|hypotheses)\b|^(?:This is|Any|Each|All of)\b|\bpass would\b|:$", re.I)
-_RULING = re.compile(r"\b(?:accept|reject|refute|pass|fail|kill|void|invalid|promot\w+|advance|validity|gate)\b", re.I)
-_SEEDS = re.compile(
+_ARM_SECTION = pattern(r"^[\W\d]*(?:(?:the|experimental|matched|frozen|study) )*(?:arms|conditions|groups)\b", re.I)
+_GATE_SECTION = pattern(r"\b(?:gates?|decision rules?|acceptance|(?:success|kill|inference) criteri\w+)\b", re.I)
+_NON_CLAIM = pattern(r"non-?claims?|not claim|out of scope|non-?goals|does not show", re.I)
+_BOUNDARY = pattern(r"claim (?:ceiling|boundar)", re.I)
+_DISCLAIMS = pattern(r"\b(?:no|not|neither|cannot)\b[^.]{0,80}\b(?:claim|establish|show|prove|license|impl[yi])", re.I)
+_ABOUT_CLAIMS = pattern(r"\b(?:predictions|hypotheses)\b|^(?:This is|Any|Each|All of)\b|\bpass would\b|:$", re.I)
+_RULING = pattern(r"\b(?:accept|reject|refute|pass|fail|kill|void|invalid|promot\w+|advance|validity|gate)\b", re.I)
+_SEEDS = pattern(
     r"(?<!per )(?<!per-)(?<!each )(?<![/×])\bseed(s)?(?: (?:are|is|list|set))?[ :=∈]+[\[{(]?"
     r"(\d{1,19}(?:(?:, ?(?:and )?| and |; ?|/| ?(?:\.\.|–|-) ?)\d{1,19}\b(?![ -][a-z]*s\b))*+)"
     r"(?![\d%×]|\.\d|,\d| x | [a-z]{3,}s\b(?<!across)(?<!uses))",
     re.I,
 )
-_VOCABULARY = re.compile(
-    r"\b(?:verdicts?(?: vocabulary| words| labels)|(?:allowed|possible) verdicts|verdicts)\s*:", re.I
-)
+_VOCABULARY = pattern(r"\b(?:verdicts?(?: vocabulary| words| labels)|(?:allowed|possible) verdicts|verdicts)\s*:", re.I)
 
 
 def hypotheses(found: list[Passage]) -> list[Item]:
@@ -80,7 +76,7 @@ def thresholds(found: list[Passage]) -> list[Item]:
     """Each comparison with a number, in the words around it."""
     items = []
     for passage in found:
-        raw = passage.raw[:_LIMIT]
+        raw = passage.raw[:OPENING]
         for match in THRESHOLD.finditer(raw) if passage.form != "heading" else ():
             before = re.split(r"[.;:]\s|,\s(?:and|or|AND|OR|while)\s", raw[: match.start()])[-1]
             after = re.match(r"[ *`]*(?:%|percentage\spoints|points|pp\b|degrees?|min\b|ms\b)?", raw[match.end() :])
@@ -130,10 +126,7 @@ def non_claims(found: list[Passage]) -> list[Item]:
 
 
 def _prose(found: list[Passage], code: bool = False) -> Iterable[tuple[Passage, str]]:
-    for passage in found:
-        if code or passage.form != "code":
-            raw = passage.raw[:_LIMIT]
-            yield passage, plain(raw.replace("\t", ": ", 1) if passage.form == "row" else raw)
+    return ((passage, passage.text) for passage in found if code or passage.form != "code")
 
 
 def _within(passage: Passage, section: re.Pattern[str]) -> bool:
@@ -150,7 +143,7 @@ def _lead(passage: Passage) -> str | None:
 
 
 def _item(passage: Passage, name: str | None) -> Item:
-    return Item(id=name, text=plain(passage.raw[:_LIMIT].replace("\t", " | ")), line=passage.line)
+    return Item(id=name, text=plain(passage.raw[:OPENING].replace("\t", " | ")), line=passage.line)
 
 
 def _distinct(items: list[Item]) -> list[Item]:
@@ -163,6 +156,6 @@ def _section_items(found: list[Passage], section: re.Pattern[str], stands_alone:
     inside = [passage for passage in found if _within(passage, section)]
     listed = [passage for passage in inside if passage.form == "item"]
     whole = [passage for passage in inside if passage.form == "paragraph" and not passage.raw.endswith(":")][:1]
-    whole = [passage for passage in whole if stands_alone(plain(passage.raw[:_LIMIT]))]
+    whole = [passage for passage in whole if stands_alone(passage.text)]
     chosen = whole if whole and (not listed or whole[0].line < listed[0].line) else listed
     return [_item(passage, None) for passage in chosen]

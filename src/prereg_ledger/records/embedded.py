@@ -10,17 +10,18 @@ from prereg_ledger.records.blocks import Block, make_block
 from prereg_ledger.records.dates import ANY_DATE
 from prereg_ledger.records.labels import WITHDRAWN, Kind, Label, log_after, read_label
 from prereg_ledger.records.lines import NUMBERED_HEADING, RULE, Line, reflow, scan
+from prereg_ledger.text.patterns import pattern
 
 _ANY_LABEL = ("amend", "addend", "correction", "errat", "corrig", "deviation", "note", "admission", "withdr", "outcome")
-_AFTERWARDS = re.compile(r"\b(?:appended|recorded|added|landed|post[- ]?(?:hoc|run)|(?:run|written) after)\b", re.I)
-_NOT_YET = re.compile(
+_AFTERWARDS = pattern(r"\b(?:appended|recorded|added|landed|post[- ]?(?:hoc|run)|(?:run|written) after)\b", re.I)
+_NOT_YET = pattern(
     r"\b(?:to be|will|expected|planned|due|pending|tbd|todo|not yet|none|placeholder|template"
     r"|reserved|fill in|blank)\b",
     re.I,
 )
-_HAPPENED = re.compile(r"\b(?:was|were|passed|failed|confirmed|refuted|rejected|falsified|found|observed|gave)\b", re.I)
-_CONDITIONAL = re.compile(r"\b(?:if|unless|would|must|shall|should|iff)\b", re.I)
-_NUMBERED = re.compile(r" ?(?:#?\d|[A-Z]\d*\b)")
+_HAPPENED = pattern(r"\b(?:was|were|passed|failed|confirmed|refuted|rejected|falsified|found|observed|gave)\b", re.I)
+_CONDITIONAL = pattern(r"\b(?:if|unless|would|must|shall|should|iff)\b", re.I)
+_NUMBERED = pattern(r" ?(?:#?\d|[A-Z]\d*\b)")
 _NEVER_A_PLAN = {"amendment", "addendum", "erratum", "corrigendum"}
 
 

@@ -7,13 +7,14 @@ from prereg_ledger.records.lines import scan
 from prereg_ledger.records.protocol import Protocol
 from prereg_ledger.text import yamlio
 from prereg_ledger.text.canonical import line_at
+from prereg_ledger.text.patterns import pattern
 from prereg_ledger.text.yamlio import Parsed
 
 DATA_SUFFIXES = (".yaml", ".yml", ".json")
-_OPEN = re.compile(r"\n*---\n(?=\s*(?:#.*\n\s*)*+[\w\"'-][^\n:]*:)")
-_CLOSE = re.compile(r"^(?:---|\.\.\.)\n", re.M)
-_KEY = re.compile(r"""^[ \t]*["']?prereg["']?[ \t]*:""", re.M | re.I)
-_MISPLACED = re.compile(r"prereg:\n[ \t]+\w+:")
+_OPEN = pattern(r"\n*---\n(?=\s*(?:#.*\n\s*)*+[\w\"'-][^\n:]*:)")
+_CLOSE = pattern(r"^(?:---|\.\.\.)\n", re.M)
+_KEY = pattern(r"""^[ \t]*["']?prereg["']?[ \t]*:""", re.M | re.I)
+_MISPLACED = pattern(r"prereg:\n[ \t]+\w+:")
 
 
 def body_start(text: str) -> int:

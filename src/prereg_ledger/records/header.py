@@ -9,6 +9,7 @@ from prereg_ledger.records.frontmatter import body_start
 from prereg_ledger.records.ids import is_id
 from prereg_ledger.records.lines import RULE, plain, reflow, scan
 from prereg_ledger.text.canonical import line_at
+from prereg_ledger.text.patterns import pattern
 
 State = Literal["draft", "frozen", "held", "withdrawn", "superseded"]
 
@@ -16,31 +17,31 @@ _HEAD = 6000
 _LONGEST_STATUS = 1500
 _WRAPPED = 68
 _FIELD = r"(?:^[\W_]{0,8}|(?<=[.|·;)*]) +[*_]{0,2})"
-_STATUS = re.compile(rf"{_FIELD}(?:status|estado)[*_\"]*[ \t]*:[*_]*\s*|^#+ [\d. ]*status\n\s*", re.I | re.M)
-_NEXT_FIELD = re.compile(r" [|·] |(?<=[.;)*]) +[*_]{0,2}[A-Z][\w -]{1,24}[*_]{0,2}:")
-_NEW_LINE = re.compile(r"$|[-*+>#|•] |#|\d+\. |[*_]{0,2}[A-Z][\w -]{1,30}[*_]{0,2}:")
-_ID_FIELD = re.compile(
+_STATUS = pattern(rf"{_FIELD}(?:status|estado)[*_\"]*[ \t]*:[*_]*\s*|^#+ [\d. ]*status\n\s*", re.I | re.M)
+_NEXT_FIELD = pattern(r" [|·] |(?<=[.;)*]) +[*_]{0,2}[A-Z][\w -]{1,24}[*_]{0,2}:")
+_NEW_LINE = pattern(r"$|[-*+>#|•] |#|\d+\. |[*_]{0,2}[A-Z][\w -]{1,30}[*_]{0,2}:")
+_ID_FIELD = pattern(
     r"^[\W_]{0,8}(?:(?:(?:study|record|experiment|protocol|pre-?reg\w*)[ _])?id|protocol|study|experiment)"
     r"[*_\"]*:[*_ `\"']*([\w.-]*[^\W_])[*_`\"',.]*$",
     re.I | re.M,
 )
-_TITLE_FIELD = re.compile(r"^\s{0,4}\"?title\"?: *[\"']?([^|>\n].*?)[\"']?,?$", re.I | re.M)
-_ID_TOKEN = re.compile(r"(?=.*\d)[A-Z][A-Za-z]{0,9}\d*[a-z]?(?:[-._][A-Za-z0-9]+)*")
-_DATED = re.compile(
+_TITLE_FIELD = pattern(r"^\s{0,4}\"?title\"?: *[\"']?([^|>\n].*?)[\"']?,?$", re.I | re.M)
+_ID_TOKEN = pattern(r"(?=.*\d)[A-Z][A-Za-z]{0,9}\d*[a-z]?(?:[-._][A-Za-z0-9]+)*")
+_DATED = pattern(
     r"(?<![\w-])(?:filed|frozen|(?:pre-?)?registered|locked|dated?|written|created|fecha)"
     rf"(?: (?:on|at))?[\W_]{{1,8}}({DATE})",
     re.I,
 )
 _STATES: dict[State, re.Pattern[str]] = {
-    "withdrawn": re.compile(r"^(?i:withdrawn|retracted)\b|(?<!NOT )(?<!not )\bWITHDRAWN\b"),
-    "superseded": re.compile(r"^superseded\b", re.I),
-    "held": re.compile(
+    "withdrawn": pattern(r"^(?i:withdrawn|retracted)\b|(?<!NOT )(?<!not )\bWITHDRAWN\b"),
+    "superseded": pattern(r"^superseded\b", re.I),
+    "held": pattern(
         r"(?:(?i:(?:^|[—–;,] ?|- |\b(?:execution|work|runs?|study|is|remains|stays) )(?:held|(?:on )?hold))"
         r"|(?<!NOT )(?<!NO )(?<!not )(?<!longer )\b(?:HELD|HOLD|on hold))"
         r"\b(?!(?i:[- ]?out|[- ]in\b| (?:is |was )?(?:lifted|released|cleared|constant|fixed)))"
     ),
-    "draft": re.compile(r"^draft\b", re.I),
-    "frozen": re.compile(r"(?<!not )(?<!yet )(?<!be )\b(?:frozen|locked|sealed|(?:pre-?)?registered)\b", re.I),
+    "draft": pattern(r"^draft\b", re.I),
+    "frozen": pattern(r"(?<!not )(?<!yet )(?<!be )\b(?:frozen|locked|sealed|(?:pre-?)?registered)\b", re.I),
 }
 
 
@@ -88,7 +89,7 @@ def read_state(text: str, blocks: list[Block]) -> tuple[State, int] | None:
     status = read_status(text)
     if not status:
         return None
-    state = next((state for state, pattern in _STATES.items() if pattern.search(status.value)), None)
+    state = next((state for state, sign in _STATES.items() if sign.search(status.value)), None)
     admission = next((block for block in blocks if block.kind == "admission"), None)
     if state == "held" and admission:
         return "frozen", admission.line

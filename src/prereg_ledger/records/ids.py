@@ -6,10 +6,11 @@ import unicodedata
 
 from prereg_ledger.errors import Refusal
 from prereg_ledger.text import globs
+from prereg_ledger.text.patterns import pattern
 
-_ID = re.compile(r"[A-Za-z0-9](?:[A-Za-z0-9._-]{0,98}[A-Za-z0-9_-])?")
-_TAKEN = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?|config\.yaml", re.I)
-PREREG_WORD = re.compile(r"(?<![a-z])pre[-_ ]?reg(?:ist[a-z]*)?s?(?![a-z])", re.I)
+_ID = pattern(r"[A-Za-z0-9](?:[A-Za-z0-9._-]{0,98}[A-Za-z0-9_-])?")
+_TAKEN = pattern(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?|config\.yaml", re.I)
+PREREG_WORD = pattern(r"(?<![a-z])pre[-_ ]?reg(?:ist[a-z]*)?s?(?![a-z])", re.I)
 _GENERIC = {"", "readme", "index"}
 
 

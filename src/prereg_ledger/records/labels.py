@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from prereg_ledger.records.dates import ANY_DATE, DATE
 from prereg_ledger.records.lines import Line
+from prereg_ledger.text.patterns import pattern
 
 Kind = Literal["amendment", "correction", "deviation", "note", "admission", "withdrawal", "outcome"]
 
@@ -18,29 +19,29 @@ _WORDS: dict[Kind, str] = {
     "outcome": "outcome outcomes result results verdict",
 }
 _KINDS = {word: kind for kind, words in _WORDS.items() for word in words.split()}
-_LABEL = re.compile(
+_LABEL = pattern(
     rf"[\W_]{{0,12}}+(?:{DATE}(?: \(\w+\))?[\W_]{{1,6}}|(?:\d{{1,3}}|[A-Z](?=\.))(?:\.\d{{1,3}})*[.)]? [\W_]{{0,4}})?"
     rf"((?:[\w/-]+ ){{0,4}}?)((?i:{'|'.join(_KINDS)}))(?![^\W_])[*_]*(.*)",
     re.A,
 )
-_BARE = re.compile(rf"$|\s*[:.,(\[—–#\d]|\s+(?:-|(?:[A-Z]\d*|v\d+|[IVX]+)\b|(?i:(?:on|of|dated|recorded) )?{DATE})")
-_ANYTHING = re.compile(" ")
+_BARE = pattern(rf"$|\s*[:.,(\[—–#\d]|\s+(?:-|(?:[A-Z]\d*|v\d+|[IVX]+)\b|(?i:(?:on|of|dated|recorded) )?{DATE})")
+_ANYTHING = pattern(" ")
 # What else may follow the word in a heading or a bold lead. `Outcome mapping` and `Withdrawal criteria` are no labels.
 _CONTINUATIONS = {
     "amendment": _ANYTHING,
     "deviation": _ANYTHING,
     "note": _ANYTHING,
-    "correction": re.compile(r" (?:to|of|on|after|before)\b", re.I),
-    "admission": re.compile(r" (?:granted|notice)\b", re.I),
-    "withdrawal": re.compile(r" (?:notice|of (?:this|the) (?:record|study|plan|pre-?registration))\b", re.I),
-    "outcome": re.compile(r" (?:of|from|after|recorded)\b", re.I),
+    "correction": pattern(r" (?:to|of|on|after|before)\b", re.I),
+    "admission": pattern(r" (?:granted|notice)\b", re.I),
+    "withdrawal": pattern(r" (?:notice|of (?:this|the) (?:record|study|plan|pre-?registration))\b", re.I),
+    "outcome": pattern(r" (?:of|from|after|recorded)\b", re.I),
 }
-_BOLD = re.compile(r"[>\s]*(?:[-*•] )?(?:\*\*|__)")
-_DATE_FIRST = re.compile(rf"[\W_]{{0,6}}{DATE}")
-_LOG_HEADING = re.compile(
+_BOLD = pattern(r"[>\s]*(?:[-*•] )?(?:\*\*|__)")
+_DATE_FIRST = pattern(rf"[\W_]{{0,6}}{DATE}")
+_LOG_HEADING = pattern(
     r"[\W\d_]{0,12}(?:(audit notes)\b|(amendment|correction|deviation)(?:s| log)\b\W*(?:\(.*)?$)", re.I | re.A
 )
-WITHDRAWN = re.compile(r"[\W_]{0,8}status[*_ ]*:[\W_]{0,8}withdrawn\b", re.I)
+WITHDRAWN = pattern(r"[\W_]{0,8}status[*_ ]*:[\W_]{0,8}withdrawn\b", re.I)
 
 
 class Label(NamedTuple):

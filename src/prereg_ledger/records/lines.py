@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from prereg_ledger.records.dates import DATE
+from prereg_ledger.text.patterns import pattern
 
-_FENCE = re.compile(r" {0,3}(`{3,}+(?!.*`)|~{3,})\s*(\S*)")
-_HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(.*)")
-RULE = re.compile(r" {0,3}(?:-{3,}|\*{3,}|_{3,}|={3,})$")
-NUMBERED_HEADING = re.compile(r"\d{1,2}(?:\.\d{1,2})*[.)] +[^\W\d].{0,150}(?<![.,;:])$")
-_LOST_BREAK = re.compile(
+_FENCE = pattern(r" {0,3}(`{3,}+(?!.*`)|~{3,})\s*(\S*)")
+_HEADING = pattern(r" {0,3}(#{1,6})[ \t]+(.*)")
+RULE = pattern(r" {0,3}(?:-{3,}|\*{3,}|_{3,}|={3,})$")
+NUMBERED_HEADING = pattern(r"\d{1,2}(?:\.\d{1,2})*[.)] +[^\W\d].{0,150}(?<![.,;:])$")
+_LOST_BREAK = pattern(
     rf" (?=#{{1,6}} |\*\*{DATE}|- (?:\*\*|[A-Z])|\d\d?\. (?:\*\*|`)"
     r"|(?:\*\*)?(?:Status|Filed|Frozen|Date|Pre-?regist\w+|Protocol|Authors?):)"
 )

@@ -7,24 +7,25 @@ from prereg_ledger.records.header import Found
 from prereg_ledger.records.lines import scan
 from prereg_ledger.text import globs
 from prereg_ledger.text.canonical import line_at
+from prereg_ledger.text.patterns import pattern
 
 _PATH = r"(?<![\w./:~$\\-])[\w.{<][\w.{}<>*/@+-]{2,300}+"
-_CUE = re.compile(
-    r"\b(?:(?:log(?:s|ged)?|writ(?:es?|ten)|sav(?:es?|ed)|stor(?:es?|ed)|commit(?:s|ted)?|report(?:s|ed)|recorded"
+_CUE = pattern(
+    r"\b(?=lo|wr|s[at]|co|re|em|ou|ar)(?:(?:log(?:s|ged)?|writ(?:es?|ten)|sav(?:es?|ed)|stor(?:es?|ed)|commit(?:s|ted)?|report(?:s|ed)|recorded"
     r"|emit(?:s|ted)?|outputs?|results?|artifacts?|artefacts?|receipts?)(?:\s+[\w-]+){0,3}?\s+(?:to|under|in|into|at)"
     r"|(?:outputs?|results?|artifacts?|artefacts?)(?: (?:path|dir|directory|folder|file)s?)?[*_]*:[*_]*)"
     rf"\s+(?:the\s+(?:folder|file|directory)\s+)?\[?`?({_PATH})",
     re.I,
 )
-_NOT_OURS = re.compile(
+_NOT_OURS = pattern(
     r"\b(?:not|never|no|previous|prior|earlier|existing|pilot|baseline|see|from|was|were|already|described|defined"
     r"|specified|listed|reads?|inputs?|uses?|using|unlike|than|parent)\b[^.;]*$",
     re.I,
 )
-_SECTION = re.compile(r"[\W\d]*(?:expected |planned |required )?(?:outputs?|art[ie]facts?|deliverables)\b", re.I)
-_LISTED = re.compile(rf"(?:[-*•] |\d+\. |\| )?`?({_PATH})`?(?:$| +[-—#(|]|:)")
-_SHARED = re.compile(r"template|(?:readme|changelog|ledger|roadmap|spec|prereg\w*)\.md$", re.I)
-_DATA_FILE = re.compile(r"\.(?:md|txt|jsonl?|csv|tsv|log|html|pdf|png|svg|npz|npy|parquet|rds|xlsx|ya?ml|pt|gz)$", re.I)
+_SECTION = pattern(r"[\W\d]*(?:expected |planned |required )?(?:outputs?|art[ie]facts?|deliverables)\b", re.I)
+_LISTED = pattern(rf"(?:[-*•] |\d+\. |\| )?`?({_PATH})`?(?:$| +[-—#(|]|:)")
+_SHARED = pattern(r"template|(?:readme|changelog|ledger|roadmap|spec|prereg\w*)\.md$", re.I)
+_DATA_FILE = pattern(r"\.(?:md|txt|jsonl?|csv|tsv|log|html|pdf|png|svg|npz|npy|parquet|rds|xlsx|ya?ml|pt|gz)$", re.I)
 
 
 def read_result_paths(text: str) -> list[Found]:

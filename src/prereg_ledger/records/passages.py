@@ -1,17 +1,21 @@
 """A record's prose as a flat list of passages, each under its headings."""
 
-import re
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
 
 from markdown_it import MarkdownIt
 
 from prereg_ledger.records.lines import NUMBERED_HEADING, plain
+from prereg_ledger.text.patterns import pattern
 
-_BULLET = re.compile(r"^(\s*)[•◦▪‣·]\s+")
+OPENING = 2000
+_BULLET = pattern(r"^(\s*)[•◦▪‣·]\s+")
 
 
-class Passage(NamedTuple):
+@dataclass
+class Passage:
     form: Literal["heading", "paragraph", "item", "row", "code"]
     raw: str
     line: int
@@ -19,6 +23,12 @@ class Passage(NamedTuple):
     """The headings above it, the innermost last, without the title."""
     column: str = ""
     """For a table row, the header of the first column."""
+
+    @cached_property
+    def text(self) -> str:
+        """Its opening, without markup. A row's first cell is its label."""
+        raw = self.raw[:OPENING]
+        return plain(raw.replace("\t", ": ", 1) if self.form == "row" else raw)
 
 
 def passages(lines: list[str], numbers: list[int]) -> Iterator[Passage]:

@@ -80,7 +80,8 @@ def parse(text: str, path: str, first_line: int = 1) -> Parsed:
 
     def build(event: Any, events: Iterator[Any], location: _Location) -> Any:
         kind = type(event)
-        lines.setdefault(location, line_of(event))
+        if location not in lines:
+            lines[location] = line_of(event)
         if kind is yaml.AliasEvent or event.tag not in _PLAIN_TAGS:
             raise refuse(event, "YAML aliases (*) and tags (!) are not allowed", _QUOTE)
         if kind is yaml.ScalarEvent:
