@@ -114,6 +114,12 @@ def test_saving_changes_nothing(saved):
     assert read(saved) == read(MARKDOWN)
 
 
+def test_no_break_spaces_read_as_spaces():
+    assert read(MARKDOWN.replace(" ", "\xa0")).model_dump(exclude={"digest"}) == read(MARKDOWN).model_dump(
+        exclude={"digest"}
+    )
+
+
 @pytest.mark.parametrize("date", ["2027/1/15", "15 Jan 2027", "January 15th, 2027", "15.01.2027", "01/15/2027"])
 def test_date_spellings(date):
     assert read(f"# Plan\n\nDate: {date}\n").date == "2027-01-15"

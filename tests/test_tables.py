@@ -34,6 +34,13 @@ def test_same_answer_however_it_is_saved(name, table):
 
 
 @pytest.mark.parametrize(
+    ("name", "table"), [("t.csv", "Re\u0301gion\ncafe\u0301\n"), ("t.json", '{"re\\u0301gion": "cafe\\u0301"}')]
+)
+def test_decomposed_accents(name, table):
+    assert value("t.région == 'café'", table, name) is True
+
+
+@pytest.mark.parametrize(
     ("name", "table", "line", "cause"),
     [
         ("t.csv", "seed;gain\n1;2\n2;1,234\n", 3, "ambiguous"),

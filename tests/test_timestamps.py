@@ -3,6 +3,7 @@
 import hashlib
 import re
 import threading
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -54,9 +55,10 @@ def authority(office):
         def do_POST(self):
             server.queries.append(self.rfile.read(int(self.headers["Content-Length"])))
             status, body = server.behave(server.queries[-1])
-            self.send_response(status)
-            self.end_headers()
-            self.wfile.write(body)
+            with suppress(ConnectionError):  # The client has timed out.
+                self.send_response(status)
+                self.end_headers()
+                self.wfile.write(body)
 
         def log_message(self, *_):
             pass

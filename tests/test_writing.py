@@ -85,6 +85,12 @@ def test_seen_result_renamed_before_its_first_commit(lab):
         (with_keys("hold: true\nhold: false"), "new.md:4: the key `hold` stands twice"),
         (with_keys("results: &a [x]\npins: *a"), "aliases"),
         (with_keys("due: 01/02/2027"), "YYYY-MM-DD"),
+        ("---\nprereg:\nhold: true\n---\n" + PLAN, "new.md:2: nothing stands under `prereg:`"),
+        (
+            with_keys("id: A\nhold: true").replace("  hold", "\xa0\xa0hold"),
+            "new.md:4: this line is indented with no-break",
+        ),
+        (with_keys("id:\xa0A\nhold: true"), "Replace the no-break spaces"),
         (with_keys("id: con"), "cannot be an ID"),
         (with_keys("id: s"), "in use"),
         (with_keys("results: [../up]"), "outside the repository"),

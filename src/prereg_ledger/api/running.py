@@ -46,7 +46,11 @@ def run(id: str, command: Sequence[str], repo: Directory = ".", *, outputs: Sequ
     if not command:
         raise PreregError("there is no command to run", f"prereg run {quoted(id)} -- python train.py")
     opened = Repo(repo)
-    writer, study, clearance = _clear(opened, id, outputs)
+    try:
+        writer, study, clearance = _clear(opened, id, outputs)
+    except Refusal:
+        with transaction.exclusive(opened):  # Another command may have been halfway through its commit.
+            writer, study, clearance = _clear(opened, id, outputs)
     entry = Run(
         format=layout.FORMAT,
         entry="run",

@@ -1,6 +1,7 @@
 """Turns the text of table cells into exact values, and never guesses at a number."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from decimal import Decimal, InvalidOperation
@@ -27,12 +28,17 @@ class Ambiguous(ValueError):
 
 
 def cell(text: str) -> Cell:
-    text = text.strip()
+    text = unicodedata.normalize("NFC", text.strip())
     number = text.replace("−", "-")
     if _NUMBER.fullmatch(number):
         return Decimal(number)
     folded = text.casefold()
     return None if folded in _UNKNOWN else _TRUTH.get(folded, text)
+
+
+def loose_name(name: str) -> str:
+    """A column's name without what people vary: letter case, accents' encoding, and the marks between words."""
+    return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFC", name).strip().casefold())
 
 
 def decimal_marks(texts: Iterable[str]) -> set[str]:

@@ -9,7 +9,7 @@ from operator import itemgetter
 
 from prereg_ledger.errors import InvalidInput
 from prereg_ledger.gates import cells
-from prereg_ledger.gates.cells import Cell
+from prereg_ledger.gates.cells import Cell, loose_name
 from prereg_ledger.gates.expressions import Field
 from prereg_ledger.text.patterns import pattern
 
@@ -22,7 +22,7 @@ class Sheet:
 
     def __init__(self, text: str, path: str, fields: set[Field]) -> None:
         self._text, self._path = text, path
-        wanted = {_key(".".join(field)) for field in fields if field}
+        wanted = {loose_name(".".join(field)) for field in fields if field}
         try:
             self._delimiter, self._skipped = self._find_header(wanted)
             header, *rows = islice(self._reader(self._delimiter), self._skipped, None)
@@ -45,7 +45,7 @@ class Sheet:
     def column(self, field: Field) -> list[Cell]:
         name = ".".join(field)
         found = [at for at, each in enumerate(self._header) if each == name] or [
-            at for at, each in enumerate(self._header) if _key(each) == _key(name)
+            at for at, each in enumerate(self._header) if loose_name(each) == loose_name(name)
         ]
         if len(found) > 1:
             raise self._error(f"two columns are called `{name}`", self.line(-1), "Rename one.")
@@ -71,7 +71,7 @@ class Sheet:
         best, found = (0, 0), (";", 0)
         for delimiter in ";\t,":
             for at, row in enumerate(islice(self._reader(delimiter, strict=False), _HEADER_WITHIN)):
-                names = set(map(_key, row)) - {""}
+                names = set(map(loose_name, row)) - {""}
                 score = (len(wanted & names), len(names))
                 if score[0] > best[0] or (score > best and (not wanted or at == found[1])):
                     best, found = score, (delimiter, at)
@@ -104,7 +104,3 @@ class Sheet:
 
     def _error(self, problem: str, line: int, fix: str) -> InvalidInput:
         return InvalidInput(problem, fix, path=self._path, line=line)
-
-
-def _key(name: str) -> str:
-    return re.sub(r"[\s_-]+", "_", name.strip().casefold())

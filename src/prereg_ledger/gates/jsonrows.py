@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import Any
 
 from prereg_ledger.errors import InvalidInput
-from prereg_ledger.gates.cells import Cell, cell
+from prereg_ledger.gates.cells import Cell, cell, loose_name
 from prereg_ledger.gates.expressions import Field
 
 
@@ -86,6 +86,6 @@ class JsonRows:
 
 
 def _loosely(row: Any, key: str) -> Any:
-    """The value of the one key that differs in letter case alone."""
-    found = [name for name in row if name.casefold() == key.casefold()] if type(row) is dict else []
+    """The value of the one key that differs in spelling alone."""
+    found = [name for name in row if loose_name(name) == loose_name(key)] if type(row) is dict else []
     return row[found[0]] if len(found) == 1 else None

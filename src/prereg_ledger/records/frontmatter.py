@@ -13,7 +13,7 @@ from prereg_ledger.text.yamlio import Parsed
 DATA_SUFFIXES = (".yaml", ".yml", ".json")
 _OPEN = pattern(r"\n*---\n(?=\s*(?:#.*\n\s*)*+[\w\"'-][^\n:]*:)")
 _CLOSE = pattern(r"^(?:---|\.\.\.)\n", re.M)
-_KEY = pattern(r"""^[ \t]*["']?prereg["']?[ \t]*:""", re.M | re.I)
+_KEY = pattern(r"""^[^\S\n]*["']?prereg["']?[^\S\n]*:""", re.M | re.I)
 _MISPLACED = pattern(r"prereg:\n[ \t]+\w+:")
 
 
@@ -79,4 +79,6 @@ def refuse_misplaced(text: str, path: str) -> None:
 
 def _under_key(parsed: Parsed) -> Parsed | None:
     keys = [key for key in parsed.value if key.casefold() == "prereg"] if isinstance(parsed.value, dict) else []
+    if keys and parsed.value[keys[0]] is None:
+        raise parsed.error((keys[0],), "nothing stands under `prereg:`", "Indent its keys, or remove the line.")
     return parsed.under(keys[0]) if keys else None

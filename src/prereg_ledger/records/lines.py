@@ -67,6 +67,11 @@ def reflow(text: str) -> tuple[list[str], list[int]]:
     return pieces, numbers
 
 
+def spaced(text: str) -> str:
+    """With plain spaces for the no-break ones that word processors leave."""
+    return text.replace("\xa0", " ")
+
+
 def plain(text: str) -> str:
     """One line of text without links, emphasis or code marks."""
     text = re.sub(r"!?\[([^\[\]]*)\]\([^()]*\)", r"\1", text)

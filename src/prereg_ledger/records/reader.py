@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from prereg_ledger.records import design, frontmatter, header
 from prereg_ledger.records.header import Found
-from prereg_ledger.records.lines import reflow
+from prereg_ledger.records.lines import reflow, spaced
 from prereg_ledger.records.model import Item, Record, RecordBlock
 from prereg_ledger.records.passages import passages
 from prereg_ledger.records.summary import summarise
@@ -16,7 +16,7 @@ def read_record(text: str, path: str) -> Record:
     if is_opaque(text):
         return Record(path=path, digest=digest(text), opaque=True)
     summary = summarise(text, path)
-    lines, numbers = reflow(text)
+    lines, numbers = reflow(spaced(text))
     # The design is what the plan says: front matter and blocks are blanked, so that line numbers hold.
     skipped = set(range(1, line_at(text, frontmatter.body_start(text))))
     if len(lines) == text.count("\n"):

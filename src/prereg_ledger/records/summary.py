@@ -7,6 +7,7 @@ from prereg_ledger.records import frontmatter, header
 from prereg_ledger.records.blocks import Block
 from prereg_ledger.records.embedded import find_blocks
 from prereg_ledger.records.header import Found, State
+from prereg_ledger.records.lines import spaced
 from prereg_ledger.records.outputs import read_result_paths
 from prereg_ledger.records.protocol import Protocol
 from prereg_ledger.text.canonical import MAX_RECORD_BYTES, is_opaque
@@ -49,6 +50,7 @@ def summarise(text: str, path: str) -> Summary:
     source = frontmatter.protocol_source(text, path)
     if not source and not is_data:
         frontmatter.refuse_misplaced(text, path)
+    text = spaced(text)
     blocks = [] if is_data else find_blocks(text)
     title = header.read_title(text, is_data)
     summary = Summary(

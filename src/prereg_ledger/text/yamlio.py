@@ -12,6 +12,7 @@ from prereg_ledger.text.canonical import decode
 
 MAX_DEPTH = 32
 _QUOTE = "Put the value in quotes."
+_PLAIN_SPACES = "Replace the no-break spaces (U+00A0) with plain ones."
 # A formatter that quotes every value marks the numbers and flags among them.
 _PLAIN_TAGS = {None, *(f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "timestamp"))}
 _Location = tuple[str | int, ...]
@@ -97,6 +98,8 @@ def parse(text: str, path: str, first_line: int = 1) -> Parsed:
         while type(key := next(events)) is not yaml.MappingEndEvent:
             if type(key) is not yaml.ScalarEvent:
                 raise refuse(key, "a key must be plain text", _QUOTE)
+            if key.value.startswith("\xa0"):
+                raise refuse(key, "this line is indented with no-break spaces", _PLAIN_SPACES)
             if key.value in mapping:
                 raise refuse(key, f"the key `{key.value}` stands twice", "Keep one of them.")
             inner = (*location, key.value)
@@ -111,7 +114,9 @@ def parse(text: str, path: str, first_line: int = 1) -> Parsed:
         mark = getattr(error, "context_mark", None) or getattr(error, "problem_mark", None)
         raise InvalidInput(
             f"bad YAML: {getattr(error, 'problem', None) or getattr(error, 'reason', error)}",
-            "Indent with spaces, close every bracket, and quote values that start with * or ! or hold `: `.",
+            _PLAIN_SPACES
+            if "\xa0" in text
+            else "Indent with spaces, close every bracket, and quote values that start with * or ! or hold `: `.",
             path=path,
             line=first_line + (mark.line if mark else text.count("\n", 0, getattr(error, "position", 0))),
         ) from None
