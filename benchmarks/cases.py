@@ -39,6 +39,8 @@ class Cases:
         yield Work("hook", ours, staged, _STAGE.format("src"))
         if tool := peers.executable(self.peer_venvs, "prereg"):
             yield Work("hook_peer", self._peer("prereg", tool, 200), f"{tool} check --staged", _STAGE.format("src"))
+        deletion = _STAGE.format("src") + "; git commit -qm Add; git rm -q src/new.txt"
+        yield Work("hook_deletion", ours, staged, deletion)
         yield Work("hook_result", ours, staged, _STAGE.format("results/s0"))
         refs = "echo HEAD $(git rev-parse HEAD) refs/heads/main $(git rev-parse HEAD~)"
         yield Work("hook_push", ours, in_shell(f"{refs} | prereg hook pre-push origin"), _RESET)

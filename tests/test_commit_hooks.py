@@ -52,7 +52,12 @@ def test_moved_files_stay_guarded(guarded):
     guarded.result("once/r.txt")
     guarded.move("plan.md", "moved.md")
     guarded.move("once/r.txt", "archive/r.txt")
-    for files, rule in [({"moved.md": EDITED}, "frozen-text-edited"), ({"archive/r.txt": None}, "result-deleted")]:
+    for files, rule in [
+        ({"moved.md": EDITED}, "frozen-text-edited"),
+        ({"moved.md": None}, "record-deleted"),
+        ({"archive/r.txt": None}, "result-deleted"),
+        ({"archive/r.txt": ""}, "result-deleted"),
+    ]:
         guarded.stage(files)
         assert rule in blocked(guarded, "commit", "-m", "Damage")
         guarded.git("reset", "-q", "--hard")
@@ -84,8 +89,9 @@ def test_honest_work_and_remedies_get_in(guarded):
     assert "warning result-after-withdrawal" in guarded.spawn("git", "commit", "-qm", "Late").words
 
 
-def test_unguarded_commit_loads_no_library(guarded):
-    guarded.stage({"code.py": "pass\n", "NOTES.txt": "More.\n"})
+@pytest.mark.parametrize("notes", ["More.\n", None])
+def test_unguarded_commit_loads_no_library(guarded, notes):
+    guarded.stage({"code.py": "pass\n", "NOTES.txt": notes})
     imports = guarded.spawn(sys.executable, "-X", "importtime", "-m", "prereg_ledger", "verify", "--staged").err
     assert "prereg_ledger.git.quick" in imports
     assert not [name for name in ("typer", "pygit2", "pydantic", "yaml") if name in imports]

@@ -31,17 +31,18 @@ def decide(record: str, protocol: Protocol, files: dict[str, dict[str, bytes]]) 
         evaluator.metrics[name] = evaluator.run(expression)
     verdict.metrics = {name: _shown(evaluator.metrics[name]) for name in protocol.metrics}
     for gate, condition in zip(verdict.gates, program.conditions, strict=True):
-        gate.outcome = _outcome(evaluator.run(condition), gate.id) if condition else True
+        gate.outcome = _outcome(evaluator.run(condition), gate.id) if condition else False
         gate.observed = {text: _shown(value) for text, value in evaluator.observed.items() if condition}
     causes = []
     for claim in verdict.verdicts:
         for gate, condition in zip(verdict.gates, program.conditions, strict=True):
-            if gate.outcome is False or (gate.claims and claim not in gate.claims):
+            if (condition and gate.outcome is False) or (gate.claims and claim not in gate.claims):
                 continue
             if condition and gate.outcome is None:
                 causes.append(f"the gate `{gate.id}` is unknown: {_gap(evaluator, program, condition)}")
             else:
-                verdict.verdicts[claim] = gate.verdict
+                # A gate without a condition is true once it is reached.
+                verdict.verdicts[claim], gate.outcome = gate.verdict, True
             break
         else:
             causes.append(f"no gate is true for {claim}")

@@ -1,4 +1,4 @@
-"""Decides that a staged commit touches nothing guarded, without the engine's imports or any history.
+"""Decides that a staged commit touches nothing guarded, without the engine's imports or its scan.
 
 It may only ever say "nothing" or "ask the engine": anything that it does not recognise goes to the engine.
 """
@@ -14,6 +14,7 @@ from prereg_ledger.text.canonical import MAX_RECORD_BYTES, canonical, prefix_dig
 _PLAIN = r"""(?:[^\s'"\[{>|&*!#][^\n#]*|'[^'\n]*'|"[^"\\\n]*")"""
 _RESULTS = re.compile(rf"^results:(?: \[\]\n|\n((?: *- {_PLAIN}\n)+))(?=[a-z\0]|\Z)", re.M)
 _SEALED = re.compile(rf"""^( *)path: ({_PLAIN})\n\1digest: ["']?(sha256:\w+)["']?\n\1lines: (\d{{1,10}})$""", re.M)
+_MAX_TRACED = 100
 
 
 def nothing_guarded_is_staged(repo: Repo) -> bool:
@@ -30,15 +31,13 @@ def _untouched(repo: Repo) -> bool:
     staged = {path: meta.split() for meta, path in zip(listed[::2], listed[1::2], strict=True)}
     if not staged:
         return True
-    if any(path.startswith(layout.LEDGER) for path in staged):
+    # A backslash may stand for a byte that is not UTF-8, and git could not be asked about such a name.
+    if any(path.startswith(layout.LEDGER) or "\\" in path for path in staged):
         return False
     ledger = repo.blobs_at("HEAD", [layout.LEDGER])
     wanted = {path: blob for path, blob in ledger.items() if re.search(r"/(?:freeze|link|block|config)[^/]*$", path)}
     if not wanted:
         return True
-    # Only history can say whether a deleted file is a result that was once moved out of its globs.
-    if any(status not in "AM" or (status == "M" and new == repo.empty_blob) for *_, new, status in staged.values()):
-        return False
     text = "\0\n".join(map(as_text, _read(repo, list(wanted.values()))))
     lists, sealed = _RESULTS.findall(text), _SEALED.findall(text)
     freezes = sum(path.endswith("/freeze.yaml") for path in wanted)
@@ -52,10 +51,25 @@ def _untouched(repo: Repo) -> bool:
         return False
     # A record that was moved is known by its content.
     digests, counts = {digest for _, _, digest, _ in sealed}, {int(lines) for *_, lines in sealed}
-    before = [old for mode, _, old, _, status in staged.values() if status == "M" and mode != ":160000"]
-    return not any(
-        digests.intersection(prefix_digests(canonical(data), counts)) for data in _read(repo, _small(repo, before))
-    )
+    before = [old for mode, _, old, _, status in staged.values() if status != "A" and mode != ":160000"]
+    if any(digests.intersection(prefix_digests(canonical(data), counts)) for data in _read(repo, _small(repo, before))):
+        return False
+    lost = [
+        path
+        for path, (*_, new, status) in staged.items()
+        if status != "A" and (status != "M" or new == repo.empty_blob)
+    ]
+    return not lost or (len(lost) <= _MAX_TRACED and not _was_moved_to(repo, lost))
+
+
+def _was_moved_to(repo: Repo, paths: list[str]) -> bool:
+    """Only history can say whether a file that is being deleted is a result that once left its globs."""
+    commits = repo.run("rev-list", "--full-history", "HEAD", "--", *paths)
+    flags = "--stdin", "--no-commit-id", "-z", "-r", "-m", "--raw", "--no-renames", "--no-abbrev", "--diff-filter=AMD"
+    listed = repo.fields("diff-tree", *flags, feed=commits)
+    changes = [(path, *meta.split()[2:]) for meta, path in zip(listed[::2], listed[1::2], strict=True)]
+    deleted = {old for _, old, _, status in changes if status == "D"}
+    return any(new in deleted for path, _, new, _ in changes if path in paths)
 
 
 def _small(repo: Repo, blobs: list[str]) -> list[str]:
