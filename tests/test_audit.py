@@ -23,6 +23,7 @@ def pairs(lab, **options):
         (RECORD, "", RESULT, "", "same-stem"),
         ("a/PREREG-nap.md", "", "a/VERDICT-nap.md", "", "same-stem"),
         ("a/preregistration.Rmd", "", "a/results.md", "", "same-stem"),
+        ("NAP_PREREG.md", "", "NAP_RECEIPT.md", "", "same-stem"),
         ("prereg/E7_naps.md", "", "results/E7.md", "", "same-id"),
         ("research/11-naps.md", "", "logs/day1.md", "**Pre-registered spec:** `research/11-naps.md`\n", "citation"),
         (RECORD, "Scores are written to runs/nap.csv.\n", "runs/nap.csv", "", "named-path"),

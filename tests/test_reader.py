@@ -132,6 +132,7 @@ def test_date_spellings(date):
         ("Seeds: 5", "seeds"),
         ("We use seeds 0, 1, 2, 8,192 updates each.", "seeds"),
         ("## Pre-registered outcomes\n\nRecall will rise.", "blocks"),
+        ("## Recorded outcomes\n\nWe will record recall and sleep time.", "blocks"),
         ("## Bias correction\n\nWe apply Holm.", "blocks"),
         ("## Results\n\nTo be filled in.", "blocks"),
         ("## Withdrawal criteria\n\nIllness.", "blocks"),

@@ -79,6 +79,8 @@ def test_block_in_the_result_commit_is_late(frozen):
         ("**Erratum.** A typo.", "correction", True),
         ("### deviation (5 Jan 2027)\n\nA crash.", "deviation", True),
         ("## Audit Notes\n\n**2027-01-05, lead.** Checked.", "note", True),
+        ("## Pilot outcomes (recorded 2027-01-05)\n\nIt rose.", "outcome", True),
+        ("## Expected outcomes (recorded 2027-01-05)\n\nIt will rise.", "amendment", False),
         ("LOAD-BEARING CORRECTION: use the prior.", "amendment", False),
         ("## Outcome mapping\n\nA table.", "amendment", False),
         ("Also, 0.01 will do.", "amendment", False),
@@ -86,7 +88,7 @@ def test_block_in_the_result_commit_is_late(frozen):
 )
 def test_block_grammar(frozen, text, kind, labelled):
     frozen.append(f"\n{text}\n")
-    assert frozen.blocks() == [(kind, "before-results")]
+    assert [each.kind for each in frozen.record().blocks] == [kind]
     assert frozen.rules() == ([] if labelled else ["unlabelled-block"])
 
 

@@ -88,7 +88,7 @@ def timestamp(
 
 def _usual_key(writer: Writer) -> str:
     """Git's own SSH signing key, or else the first of ssh's default keys."""
-    configured = writer.repo.ask("config", "--get", "user.signingkey") or ""
+    configured = writer.repo.setting("user.signingkey")
     for name in (configured, *_USUAL_KEYS):
         if os.path.isfile(os.path.expanduser(name)):
             return name

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from prereg_ledger.api.session import examine, examine_head, find_study, require_readable
 from prereg_ledger.errors import PreregError, Unproven
-from prereg_ledger.git.repo import Directory, Repo, as_text
+from prereg_ledger.git.repo import Directory, Repo
 from prereg_ledger.git.worktree import WorkingCopy, trial_commit
 from prereg_ledger.report import Report, Verdict
 
@@ -66,10 +66,7 @@ def inspect(
 def _verify_staged(repo: Repo, strict: bool) -> Report:
     repo.require_worktree()
     head = repo.commit("HEAD")
-    if repo.fields("ls-files", "-z", "--unmerged"):
-        raise PreregError("the index has unresolved conflicts", "Resolve them; for a record, run `prereg restore ID`.")
-    tree = as_text(repo.run("write-tree")).strip()
-    judgement = examine(repo, trial_commit(repo, tree, [head, *repo.merge_heads()] if head else []))
+    judgement = examine(repo, trial_commit(repo, head))
     from prereg_ledger.checks.assemble import assemble
     from prereg_ledger.checks.uncommitted import as_staged
 

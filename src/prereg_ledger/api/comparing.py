@@ -11,13 +11,13 @@ from prereg_ledger.checks.assemble import SCHEMA, assemble
 from prereg_ledger.checks.judgement import Judgement
 from prereg_ledger.checks.rewrites import check_squash, check_trusted
 from prereg_ledger.errors import PreregError, Unproven
-from prereg_ledger.git.repo import Repo, as_text
+from prereg_ledger.git.repo import Repo
 from prereg_ledger.report import Report
 
 
 def against_base(repo: Repo, judgement: Judgement, base: str) -> None:
     graph = judgement.graph
-    new = as_text(repo.run("rev-list", graph.ids[-1], f"^{repo.require_commit(base)}", "--")).split()
+    new = repo.commits_since(graph.ids[-1], repo.require_commit(base))
     judgement.add(check_squash(judgement, {graph.number[commit] for commit in new}))
 
 

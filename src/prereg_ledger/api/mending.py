@@ -17,6 +17,7 @@ from prereg_ledger.ledger import layout
 from prereg_ledger.ledger.entries import Disclosure
 from prereg_ledger.text import globs
 from prereg_ledger.text.canonical import canonical
+from prereg_ledger.text.visible import counted
 
 
 def restore(id: str, repo: Directory = ".") -> Written:
@@ -66,7 +67,7 @@ def disclose(
                 folder, Disclosure.model_validate({"format": layout.FORMAT, "entry": "disclosure", **keys})
             )
         count = sum(map(len, groups.values()))
-        return writer.finish(f"Disclose {count} finding{'s' * (count > 1)}", commit)
+        return writer.finish(f"Disclose {counted(count, 'finding')}", commit)
 
 
 def _select(writer: Writer, faults: list[Fault], target: str) -> list[Fault]:

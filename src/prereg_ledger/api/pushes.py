@@ -43,7 +43,7 @@ def check_push(lines: list[str], remote: str | None, repo: Directory = ".") -> I
         elif tip and ref.startswith(("refs/heads/", "refs/tags/")):
             if old.strip("0") and not known:
                 raise PreregError(f"{ref} on the remote is at a commit that you do not have", "Run `git fetch` first.")
-            if known or opened.run("rev-list", "-1", tip, "--not", published, "--"):
+            if known or opened.commits_since(tip, published):
                 yield Push(ref, _judge(opened, tip, known))
 
 

@@ -116,5 +116,5 @@ def _own_source() -> str | None:
     url, commit = origin["url"], origin.get("vcs_info", {}).get("commit_id")
     if "dir_info" in origin and Path(folder := url2pathname(urlsplit(url).path), ".git").exists():
         clone = Repo(folder)
-        url, commit = clone.ask("config", "--get", "remote.origin.url") or "", clone.commit("HEAD")
+        url, commit = clone.setting("remote.origin.url"), clone.commit("HEAD")
     return f"git+{url}@{commit}" if commit and url.startswith("https://") and "@" not in url else None

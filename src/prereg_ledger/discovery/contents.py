@@ -103,7 +103,7 @@ def is_general(heading: str) -> bool:
 def is_about_preregistration(text: str) -> bool:
     """Advice to a reader, rather than one study's plan."""
     heading = title(text)
-    advice = len(_ADVICE.findall(text, 0, 2 * OPENING))
+    advice = len(_ADVICE.findall(text, 0, 2 * OPENING)) + ("\nUse this " in text[:200])
     return "[FILL IN" in text or (is_general(heading) and (bool(_ABOUT_TITLE.search(heading)) or advice >= 2))
 
 

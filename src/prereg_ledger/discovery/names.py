@@ -13,7 +13,10 @@ DATA = (".json", ".yaml", ".yml")
 OUTPUTS = (*DOCUMENTS, *DATA, ".jsonl", ".csv", ".tsv", ".html", ".log", ".ipynb")
 PREREG = "prereg"
 PLAN_WORDS = {"spec", "protocol", "plan", "contract", "predictions", "prediction", "hypotheses", "protocolo"}
-RESULT_WORDS = {"result", "results", "verdict", "verdicts", "outcome", "outcomes", "findings", "resultados", "report"}
+LOOSE_RESULT_WORDS = {"report", "receipt", "writeup"}
+"""These name a result only beside a record of the same stem."""
+RESULT_WORDS = {"result", "results", "verdict", "verdicts", "outcome", "outcomes", "findings", "resultados"}
+RESULT_WORDS |= LOOSE_RESULT_WORDS
 AMENDMENT_WORDS = {"amendment", "amendments", "addendum", "deviations", "deviation", "erratum", "errata"}
 _OVERVIEWS = {
     "readme",

@@ -53,7 +53,11 @@ class Survey:
     def unpaired(self) -> list[str]:
         """The files at the head that are named or filed as results, and have no record."""
         prose = [path for path in self.shelf.documents if names.has_suffix(path, names.PROSE)]
-        named = [path for path in prose if names.names_result(path) and "report" not in names.words(path)]
+        named = [
+            path
+            for path in prose
+            if names.names_result(path) and names.LOOSE_RESULT_WORDS.isdisjoint(names.words(path))
+        ]
         filed = claims.candidates([layout.DEFAULT_RESULTS], self._history.paths)
         return [path for path in sorted({*named, *filed}) if path not in self.finds and self._history.now(path)]
 

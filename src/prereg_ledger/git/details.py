@@ -10,7 +10,7 @@ _REMOTE = re.compile(r"(?:\w+://)?(?:[^/@]+@)?([\w.-]+)(?::\d+)?[:/]((?:[\w.-]+/
 
 def on_forge(repo: Repo) -> tuple[str, str] | None:
     """The project's name and the start of its commits' URLs, for a remote on a known forge. Credentials are dropped."""
-    found = _REMOTE.fullmatch(repo.ask("config", "--get", "remote.origin.url") or "")
+    found = _REMOTE.fullmatch(repo.setting("remote.origin.url"))
     if not found or found[1] not in _FORGES:
         return None
     return found[2], f"https://{found[1]}/{found[2]}/{_FORGES[found[1]]}/"

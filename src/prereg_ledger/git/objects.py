@@ -4,6 +4,8 @@ import hashlib
 import os
 import subprocess
 import weakref
+from collections.abc import Callable
+from typing import TypeVar
 
 from prereg_ledger.errors import PreregError
 from prereg_ledger.git.repo import Repo
@@ -16,6 +18,8 @@ except Exception as error:  # pygit2 sets up TLS on import, and raises its own e
         f"pygit2 cannot be loaded: {error}",
         f"If this machine has no CA certificates, install them or set SSL_CERT_DIR={os.path.dirname(os.__file__)}",
     ) from None
+
+_T = TypeVar("_T")
 
 
 def open_blobs(repo: Repo) -> Blobs:
@@ -49,20 +53,19 @@ class _Sha1Store(_Store):
             self._odb.add_disk_alternate(alternate)
 
     def read(self, blob: str) -> bytes:
-        try:
-            return self._odb.read(blob)[1]
-        except KeyError:
-            raise MissingObject(blob) from None
-        except (pygit2.GitError, OSError, ValueError):
-            raise _corrupt(blob) from None
+        return _look_up(self._odb.read, blob)
 
     def size(self, blob: str) -> int:
-        try:
-            return self._odb.read_header(blob)[1]
-        except KeyError:
-            raise MissingObject(blob) from None
-        except (pygit2.GitError, OSError, ValueError):
-            raise _corrupt(blob) from None
+        return _look_up(self._odb.read_header, blob)
+
+
+def _look_up(method: Callable[[str], tuple[object, _T]], blob: str) -> _T:
+    try:
+        return method(blob)[1]
+    except KeyError:
+        raise MissingObject(blob) from None
+    except (pygit2.GitError, OSError, ValueError):
+        raise _corrupt(blob) from None
 
 
 class _Sha256Store(_Store):

@@ -98,6 +98,13 @@ class Repo:
         rows = (row.split("\t", 1) for row in self.fields("ls-tree", "-z", "-r", commit, "--", *paths))
         return {path: meta.split()[2] for meta, path in rows}
 
+    def setting(self, key: str) -> str:
+        return self.ask("config", "--get", key) or ""
+
+    def commits_since(self, tip: str, known: str) -> list[str]:
+        """The tip's commits that `known` lacks: a commit, or a set of refs such as `--all`."""
+        return as_text(self.run("rev-list", tip, "--not", known, "--")).split()
+
     def commit(self, revision: str) -> str | None:
         return self.ask("rev-parse", "--quiet", "--verify", "--end-of-options", f"{revision}^{{commit}}")
 

@@ -4,6 +4,7 @@ import hashlib
 import os
 from collections.abc import Iterable, Iterator
 
+from prereg_ledger.errors import PreregError
 from prereg_ledger.git.repo import Repo, as_text
 from prereg_ledger.git.scan import DIFF_TREE, add_changes
 from prereg_ledger.history.files import Blobs, Changes
@@ -111,9 +112,10 @@ class WorkingCopy:
         return {path: mode_and_blob.split()[1] for mode_and_blob, path in rows}
 
 
-def trial_commit(repo: Repo, tree: str, parents: list[str]) -> str:
-    """A commit that no ref points at, so that what is staged can be judged as history is."""
-    arguments = [word for parent in dict.fromkeys(parents) for word in ("-p", parent)]
-    return as_text(
-        repo.run("commit-tree", "--no-gpg-sign", "-m", "trial", *arguments, tree, env=_TRIAL_IDENTITY)
-    ).strip()
+def trial_commit(repo: Repo, head: str | None) -> str:
+    """What is staged, as a commit that no ref points at, so that it can be judged as history is."""
+    if repo.fields("ls-files", "-z", "--unmerged"):
+        raise PreregError("the index has unresolved conflicts", "Resolve them; for a record, run `prereg restore ID`.")
+    tree = as_text(repo.run("write-tree")).strip()
+    parents = [word for parent in dict.fromkeys([head, *repo.merge_heads()] if head else []) for word in ("-p", parent)]
+    return as_text(repo.run("commit-tree", "--no-gpg-sign", "-m", "trial", *parents, tree, env=_TRIAL_IDENTITY)).strip()

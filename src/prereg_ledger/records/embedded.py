@@ -71,7 +71,8 @@ def _evident(line: Line, label: Label, body: list[str], after_rule: bool, last: 
     opening = body[0][:120] if heading and body else line.text[len(title) :][:60]
     dated = bool(ANY_DATE.search(title) or ANY_DATE.search(opening[:30]))
     if label.kind == "outcome":
-        if _NOT_YET.search(title) or _NOT_YET.search(opening[:40]) or (heading and not body):
+        lead = opening[:16] if ANY_DATE.search(title) else opening[:40]
+        if _NOT_YET.search(title) or _NOT_YET.search(lead) or (heading and not body):
             return False
         if ANY_DATE.search(title) or _AFTERWARDS.search(title):
             return True

@@ -36,6 +36,9 @@ _CONTINUATIONS = {
     "withdrawal": pattern(r" (?:notice|of (?:this|the) (?:record|study|plan|pre-?registration))\b", re.I),
     "outcome": pattern(r" (?:of|from|after|recorded)\b", re.I),
 }
+_COMPOUNDS = {("audit ", "note"), ("recorded ", "outcome")}
+_RECORDED = pattern(rf" \((?i:recorded) {DATE}")
+_FORESEEN = pattern("regist|plan|expect|predict|possible")
 _BOLD = pattern(r"[>\s]*(?:[-*•] )?(?:\*\*|__)")
 _DATE_FIRST = pattern(rf"[\W_]{{0,6}}{DATE}")
 _LOG_HEADING = pattern(
@@ -60,12 +63,17 @@ def read_label(line: Line, log: Kind | None) -> Label | None:
         before, word, rest = found[1].casefold(), found[2].casefold(), found[3]
         kind = _KINDS[word]
         marked = line.level > 0 or bool(_BOLD.match(text))
-        qualified = (line.level > 0 and kind == "amendment") or (before, kind) == ("audit ", "note")
+        qualified = (before, kind) in _COMPOUNDS or (line.level > 0 and _takes_any_name(kind, before, rest))
         if (not before or qualified) and (_BARE.match(rest) or (marked and _CONTINUATIONS[kind].match(rest))):
             return Label(kind, word, rest, bool(ANY_DATE.search(text, 0, found.end(2) + 80)))
     if log and _DATE_FIRST.match(text):
         return Label(log, "", text, True)
     return None
+
+
+def _takes_any_name(kind: Kind, before: str, rest: str) -> bool:
+    """`Protocol amendment` is a label, and so is `Pilot outcomes (recorded 2027-01-05)`."""
+    return kind == "amendment" or (kind == "outcome" and bool(_RECORDED.match(rest)) and not _FORESEEN.search(before))
 
 
 def log_after(line: Line, log: Kind | None) -> Kind | None:
