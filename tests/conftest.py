@@ -17,6 +17,7 @@ def isolated(tmp_path, monkeypatch):
     for name in list(os.environ):
         if name.startswith(("GIT_", "GITHUB_", "PREREG_", "PRE_COMMIT", "XDG_", "SSH_")) or name in (
             "EMAIL",
+            "NO_COLOR",
             "FORCE_COLOR",
         ):
             monkeypatch.delenv(name)

@@ -13,7 +13,7 @@ from prereg_ledger.rules import RULES
 def in_terminal(lab, *arguments, **variables):
     pty = pytest.importorskip("pty")
     ours, theirs = pty.openpty()
-    variables = {**os.environ, "TERM": "xterm", "NO_COLOR": "", **variables}
+    variables = {**os.environ, "TERM": "xterm", **variables}
     with subprocess.Popen(
         ["prereg", *arguments], cwd=lab.path, env=variables, stdin=theirs, stdout=theirs, stderr=theirs
     ):

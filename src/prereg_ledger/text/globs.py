@@ -43,11 +43,6 @@ def literal_prefix(glob: str) -> str:
     return glob[: wild.start()] if wild else glob
 
 
-def matches(glob: str, path: str) -> bool:
-    prefix = literal_prefix(glob)
-    return path.startswith(prefix) and bool(_among(glob, prefix, [path]))
-
-
 def select(globs: Iterable[str], paths: Sequence[str]) -> list[str]:
     """The paths, of a sorted sequence, that some glob matches and no `!glob` does."""
     found: set[str] = set()
