@@ -33,8 +33,13 @@ def test_refused(lab, text, message):
     "unit", [" ", "*", "[", "> ", "- ", "1.", "a/", "\n", "## ", "Status: ", "seed 1,", "\n## Note\n", "`"]
 )
 def test_repetitive_text_within_the_limit_is_read(lab, unit):
-    lab.write({"plan.md": PLAN + unit * (200_000 // len(unit)) + "x\n"})
+    lab.write({"plan.md": PLAN + unit * (90_000 // len(unit)) + "x\n"})
     assert "Sleep and recall" in capped(lab, "show", "plan.md", code=0)
+
+
+def test_show_refuses_too_many_lines(lab):
+    lab.write({"plan.md": "## " * 1_000_000})
+    assert "100,000 lines" in capped(lab, "show", "plan.md", code=1)
 
 
 def test_metrics_that_square_themselves_stay_small(lab):

@@ -146,6 +146,11 @@ def test_what_is_not_there_stays_empty(text, field):
     assert not getattr(read(f"# Plan\n\n{text}\n"), field)
 
 
+def test_opening_hypothesis_is_no_title_and_no_id():
+    record = read("H1: naps help\n")
+    assert (record.id, record.title, named(record.hypotheses)) == (None, None, [("H1", 1)])
+
+
 def test_numbered_gates_keep_their_name():
     assert named(read("# Plan\n\nGate 3: the gain is above 0.\n").gates) == [("Gate 3", 3)]
 

@@ -92,6 +92,12 @@ def test_block_grammar(frozen, text, kind, labelled):
     assert frozen.rules() == ([] if labelled else ["unlabelled-block"])
 
 
+def test_dated_paragraph_under_a_frozen_log_heading(lab):
+    lab.freeze(PLAN + "\n## Deviations\n")
+    lab.append("\n2027-01-05: one site closed.\n")
+    assert (lab.blocks(), lab.rules()) == ([("deviation", "before-results")], [])
+
+
 def test_status_line_in_a_block_withdraws(frozen):
     frozen.append(block("Correction", "The proof fails.\n\nSTATUS: WITHDRAWN"))
     assert frozen.record().state == "withdrawn"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from prereg_ledger.checks.model import Fault, Result, SealedBlock, Study
 from prereg_ledger.history.files import Change
@@ -55,13 +56,12 @@ class Draft:
         if is_opaque(text):
             return []
         found = {block.line: block for block in find_blocks(text)}
-        starts = {self._history.text(version.new) for version in self.versions}
-        for start in sorted((each for each in starts if text.startswith(each)), key=len)[:-1]:
+        covered = {line + n for line, block in found.items() for n in range(block.text.count("\n"))}
+        texts = {self._history.text(version.new) for version in self.versions}
+        for shorter, longer in pairwise(sorted(filter(text.startswith, texts), key=len)):
             # What was plainly appended needs no further evidence than its label.
-            for block in split_appended(start, text[len(start) :]):
-                inside = any(0 <= block.line - line < each.text.count("\n") for line, each in found.items())
-                if block.labelled and not inside:
-                    found[block.line] = block
+            added = split_appended(shorter, longer[len(shorter) :])
+            found.update((block.line, block) for block in added if block.labelled and block.line not in covered)
         blocks = [self.timed(found[line]) for line in sorted(found)]
         return [sealed for sealed in blocks if sealed.commits]
 
@@ -82,8 +82,10 @@ class Draft:
         # An outcome counts from its first line on: rewording it later must not make it younger.
         opening = next((line for line in block.text.split("\n") if line.strip("-*_=")), "") + "\n"
         needle = opening if block.kind == "outcome" and any(map(str.isdigit, opening)) else block.text.lstrip("-\n")
-        holding = [version.commit for version in self.versions if needle in history.text(version.new)]
-        commits = [commit for commit in holding if not history.graph.follows(commit, holding)]
+        commits: list[int] = []
+        for version in self.versions:
+            if not (commits and history.graph.follows(version.commit, commits)) and needle in history.text(version.new):
+                commits.append(version.commit)
         return SealedBlock(block, digest(block.text), self.path, commits, frozen=commits == self.first_commits)
 
     def _renamed_from(self, moves: Moves, change: Change) -> str | None:

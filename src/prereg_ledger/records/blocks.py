@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from prereg_ledger.records.dates import first_date
-from prereg_ledger.records.labels import WITHDRAWN, Kind, Label, log_after, read_label
+from prereg_ledger.records.labels import WITHDRAWN, Kind, Label, log_after, log_at_end, read_label
 from prereg_ledger.records.lines import RULE, Line, scan
 from prereg_ledger.text.patterns import pattern
 
@@ -28,9 +28,7 @@ def has_conflict_markers(text: str) -> bool:
 
 def split_appended(before: str, tail: str) -> list[Block]:
     """The blocks of `tail`, which was appended to `before`. Every line that is not blank is in one of them."""
-    log: Kind | None = None
-    for line in scan(before.split("\n")) if tail else ():
-        log = log_after(line, log)
+    log = log_at_end(before) if tail else None
     lines = tail.split("\n")
     parts: list[_Part] = []
     rule: int | None = None

@@ -104,7 +104,8 @@ def read_title(text: str, is_data: bool = False) -> Found | None:
     opening = [line for line in scan(lines[:30]) if line.opens and line.fence is None and not RULE.match(line.text)]
     headings = [line for line in opening if line.level]
     for line in [line for line in headings if line.level == 1] or opening[:1]:
-        if len(line.text) <= 300 and (line.level or not line.text.endswith(".")) and not _STATUS.match(line.text):
+        is_sentence = not line.level and (line.text.endswith(".") or re.match(r"\W*H\d+[a-z]?\W*:", line.text))
+        if len(line.text) <= 300 and not is_sentence and not _STATUS.match(line.text):
             return Found(plain(line.text), line_at(text, start) + numbers[line.at] - 1)
     return None
 

@@ -4,7 +4,7 @@ import re
 from typing import Literal, NamedTuple
 
 from prereg_ledger.records.dates import ANY_DATE, DATE
-from prereg_ledger.records.lines import Line
+from prereg_ledger.records.lines import Line, scan
 from prereg_ledger.text.patterns import pattern
 
 Kind = Literal["amendment", "correction", "deviation", "note", "admission", "withdrawal", "outcome"]
@@ -41,9 +41,8 @@ _RECORDED = pattern(rf" \((?i:recorded) {DATE}")
 _FORESEEN = pattern("regist|plan|expect|predict|possible")
 _BOLD = pattern(r"[>\s]*(?:[-*•] )?(?:\*\*|__)")
 _DATE_FIRST = pattern(rf"[\W_]{{0,6}}{DATE}")
-_LOG_HEADING = pattern(
-    r"[\W\d_]{0,12}(?:(audit notes)\b|(amendment|correction|deviation)(?:s| log)\b\W*(?:\(.*)?$)", re.I | re.A
-)
+_LOGS = r"(?:(audit notes)\b|(amendment|correction|deviation)(?:s| log)\b\W*(?:\(.*)?$)"
+_LOG_HEADING = pattern(rf"[\W\d_]{{0,12}}{_LOGS}", re.I | re.A)
 WITHDRAWN = pattern(r"[\W_]{0,8}status[*_ ]*:[\W_]{0,8}withdrawn\b", re.I)
 
 
@@ -84,4 +83,11 @@ def log_after(line: Line, log: Kind | None) -> Kind | None:
             return "note" if found[1] else _KINDS[found[2].casefold()]
         if line.level and not _DATE_FIRST.match(line.text):
             return None
+    return log
+
+
+def log_at_end(text: str) -> Kind | None:
+    log = None
+    for line in scan(text.split("\n")) if re.search(_LOGS, text.lower(), re.M | re.A) else ():
+        log = log_after(line, log)
     return log

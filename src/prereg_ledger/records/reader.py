@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from prereg_ledger.errors import InvalidInput
 from prereg_ledger.records import design, frontmatter, header
 from prereg_ledger.records.header import Found
 from prereg_ledger.records.lines import reflow, spaced
@@ -10,13 +11,18 @@ from prereg_ledger.records.passages import passages
 from prereg_ledger.records.summary import summarise
 from prereg_ledger.text.canonical import digest, is_opaque, line_at
 
+MAX_LINES = 100_000
+
 
 def read_record(text: str, path: str) -> Record:
     """The record whose canonical text this is."""
     if is_opaque(text):
         return Record(path=path, digest=digest(text), opaque=True)
-    summary = summarise(text, path)
     lines, numbers = reflow(spaced(text))
+    if len(lines) > MAX_LINES:
+        message = f"past the limit of {MAX_LINES:,} lines for reading prose"
+        raise InvalidInput(message, "It can still be frozen and verified.", path=path)
+    summary = summarise(text, path)
     # The design is what the plan says: front matter and blocks are blanked, so that line numbers hold.
     skipped = set(range(1, line_at(text, frontmatter.body_start(text))))
     if len(lines) == text.count("\n"):
