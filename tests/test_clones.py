@@ -70,6 +70,21 @@ def test_swapped_object_is_noticed(frozen):
     assert "corrupt" in frozen.prereg("verify", code=2).words
 
 
+def test_sha256_partial_clone_is_unproven(tmp_path):
+    lab = Lab.init(tmp_path / "lab", "--object-format=sha256")
+    lab.git("config", "uploadpack.allowFilter", "true")
+    lab.freeze()
+    lab.freeze(EDITED, "other.md", "T")
+    assert lab.clone("--bare", "--filter=blob:none").verify().exit_code == 3
+
+
+def test_large_record_beside_small_ones(frozen):
+    frozen.freeze("A long plan.\n" * 50_000, "a.md", "A", ["a/"])
+    frozen.freeze(EDITED, "z.md", "Z", ["z/"])
+    frozen.append(block(), "a.md")
+    assert (frozen.rules(), len(frozen.record("A").blocks)) == ([], 1)
+
+
 def test_user_settings_change_nothing(folded):
     settings = {
         "diff.renames": "copies",

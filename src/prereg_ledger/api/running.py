@@ -8,8 +8,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from filelock import FileLock, Timeout
-
 from prereg_ledger.api.process import execute
 from prereg_ledger.api.session import examine_head, find_study, require_readable
 from prereg_ledger.api.writing import Writer
@@ -138,6 +136,8 @@ def _hash(repo: Repo, path: str) -> str:
 @contextmanager
 def _journal(writer: Writer, study: Study, entry: Run) -> Iterator[None]:
     """Note the run before it starts. If `prereg` is killed, the next run of this record enters it."""
+    from filelock import FileLock, Timeout
+
     folder = transaction.private_folder(writer.repo, "runs", study.id)
     orphans = []
     for note in sorted(folder.glob("*.yaml")):

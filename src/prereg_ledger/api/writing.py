@@ -57,6 +57,7 @@ class Writer:
     def _check(self, commit: str) -> None:
         """A formatter hook may have changed the text on its way into the commit."""
         blobs = self.repo.blobs_at(commit, list(self.sealed)) if self.sealed else {}
+        self.history.prefetch(blobs.values())
         for path, text in self.sealed.items():
             if path not in blobs or not self.history.text(blobs[path]).startswith(text):
                 message = "a commit hook changed the sealed text, so the commit was taken back"

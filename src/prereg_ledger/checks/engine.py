@@ -25,6 +25,7 @@ def judge(history: History, world: World) -> Judgement:
     studies = list(judgement.studies.values())
     faults = judgement.ledger.faults
     taken = {study.entry.path for study in studies}
+    history.prefetch(history.blobs_of(taken))
     for study in studies:
         study.missing = history.gap or (study.missing and _ABSENT)
         try:

@@ -26,7 +26,9 @@ def read_ledger(history: History) -> Ledger:
     ledger = Ledger()
     folders: dict[str, list[Filed]] = defaultdict(list)
     rivals: dict[str, list[Freeze]] = defaultdict(list)
-    for path in globs.select([layout.LEDGER], history.paths):
+    paths = globs.select([layout.LEDGER], history.paths)
+    history.prefetch(history.blobs_of(paths))
+    for path in paths:
         owner = layout.owner(path)
         try:
             if path == layout.CONFIG:

@@ -1,23 +1,19 @@
 """Reads blobs, and checks each against its id."""
 
-import hashlib
 import os
 import subprocess
 import weakref
-from collections.abc import Callable
-from typing import TypeVar
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeVar
 
 from prereg_ledger.errors import PreregError
+from prereg_ledger.git.batch import blob_id, read_many
 from prereg_ledger.git.repo import Repo
 from prereg_ledger.history.files import Blobs, MissingObject
 
-try:
+if TYPE_CHECKING:
     import pygit2
-except Exception as error:  # pygit2 sets up TLS on import, and raises its own error type if it cannot.
-    raise PreregError(
-        f"pygit2 cannot be loaded: {error}",
-        f"If this machine has no CA certificates, install them or set SSL_CERT_DIR={os.path.dirname(os.__file__)}",
-    ) from None
 
 _T = TypeVar("_T")
 
@@ -35,6 +31,9 @@ class _Store:
         self._repo = repo
         self._filters: str | None = None
 
+    def read_many(self, blobs: Iterable[str], limit: int) -> dict[str, bytes | None]:
+        return read_many(self._repo, blobs, limit)
+
     def omits_small_blobs(self) -> bool:
         """Whether this is a partial clone that leaves out more than large files."""
         if self._filters is None:
@@ -45,53 +44,63 @@ class _Store:
 class _Sha1Store(_Store):
     """The object store alone: pygit2 cannot open every kind of repository, but it can open this."""
 
-    def __init__(self, repo: Repo) -> None:
-        super().__init__(repo)
-        self._odb = pygit2.Odb(repo.objects_dir)
-        # During pre-receive the objects directory is a quarantine, and the real one is named here.
-        for alternate in filter(None, os.environ.get("GIT_ALTERNATE_OBJECT_DIRECTORIES", "").split(os.pathsep)):
-            self._odb.add_disk_alternate(alternate)
-
     def read(self, blob: str) -> bytes:
-        return _look_up(self._odb.read, blob)
+        return self._look_up(self._odb.read, blob)
 
     def size(self, blob: str) -> int:
-        return _look_up(self._odb.read_header, blob)
+        return self._look_up(self._odb.read_header, blob)
 
+    @cached_property
+    def _odb(self) -> "pygit2.Odb":
+        try:
+            import pygit2
+        except Exception as error:  # pygit2 sets up TLS on import, and raises its own error type if it cannot.
+            fix = f"If CA certificates are missing, install them or set SSL_CERT_DIR={os.path.dirname(os.__file__)}"
+            raise PreregError(f"pygit2 cannot be loaded: {error}", fix) from None
+        self._damage = (pygit2.GitError, OSError, ValueError)
+        odb = pygit2.Odb(self._repo.objects_dir)
+        # During pre-receive the objects directory is a quarantine, and the real one is named here.
+        for alternate in filter(None, os.environ.get("GIT_ALTERNATE_OBJECT_DIRECTORIES", "").split(os.pathsep)):
+            odb.add_disk_alternate(alternate)
+        return odb
 
-def _look_up(method: Callable[[str], tuple[object, _T]], blob: str) -> _T:
-    try:
-        return method(blob)[1]
-    except KeyError:
-        raise MissingObject(blob) from None
-    except (pygit2.GitError, OSError, ValueError):
-        raise _corrupt(blob) from None
+    def _look_up(self, method: Callable[[str], tuple[object, _T]], blob: str) -> _T:
+        try:
+            return method(blob)[1]
+        except KeyError:
+            raise MissingObject(blob) from None
+        except self._damage:
+            raise _corrupt(blob) from None
 
 
 class _Sha256Store(_Store):
-    """pygit2 reads no SHA-256 objects, so one `git cat-file` serves them all."""
+    """pygit2 reads no SHA-256 objects, so `git cat-file` serves them all."""
 
     def __init__(self, repo: Repo) -> None:
         super().__init__(repo)
-        self._process = repo.spawn("cat-file", "--batch-command", stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-        weakref.finalize(self, self._process.communicate)
+        self._servers: dict[str, subprocess.Popen[bytes]] = {}
 
     def read(self, blob: str) -> bytes:
-        size = self._request("contents", blob)
-        assert self._process.stdout
-        data: bytes = self._process.stdout.read(size + 1)[:-1]
-        if hashlib.sha256(b"blob %d\0%b" % (size, data)).hexdigest() != blob:
+        size, answer = self._request("--batch", blob)
+        data = answer(size + 1)[:-1]
+        if blob_id(self._repo, data) != blob:
             raise _corrupt(blob)
         return data
 
     def size(self, blob: str) -> int:
-        return self._request("info", blob)
+        return self._request("--batch-check", blob)[0]
 
-    def _request(self, command: str, blob: str) -> int:
-        assert self._process.stdin and self._process.stdout
-        self._process.stdin.write(f"{command} {blob}\n".encode())
-        self._process.stdin.flush()
-        size = self._process.stdout.readline().rpartition(b" ")[2].strip()
+    def _request(self, mode: str, blob: str) -> tuple[int, Callable[[int], bytes]]:
+        if mode not in self._servers:
+            self._servers[mode] = self._repo.spawn("cat-file", mode, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+            weakref.finalize(self, self._servers[mode].communicate)
+        server = self._servers[mode]
+        assert server.stdin and server.stdout
+        server.stdin.write(f"{blob}\n".encode())
+        server.stdin.flush()
+        size = server.stdout.readline().rpartition(b" ")[2].strip()
+        if not size:
+            del self._servers[mode]  # In a partial clone, git stops at an absent blob.
         if not size.isdigit():
             raise MissingObject(blob)
-        return int(size)
+        return int(size), server.stdout.read

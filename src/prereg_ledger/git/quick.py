@@ -5,6 +5,7 @@ It may only ever say "nothing" or "ask the engine": anything that it does not re
 
 import re
 
+from prereg_ledger.git.batch import read_many
 from prereg_ledger.git.repo import GitError, Repo, as_text
 from prereg_ledger.ledger import layout
 from prereg_ledger.text import globs
@@ -38,7 +39,11 @@ def _untouched(repo: Repo) -> bool:
     wanted = {path: blob for path, blob in ledger.items() if re.search(r"/(?:freeze|link|block|config)[^/]*$", path)}
     if not wanted:
         return True
-    text = "\0\n".join(map(as_text, _read(repo, list(wanted.values()))))
+    before = [old for mode, _, old, _, status in staged.values() if status != "A" and mode != ":160000"]
+    contents = read_many(repo, [*wanted.values(), *before], MAX_RECORD_BYTES)
+    if not (all(map(contents.get, wanted.values())) and contents.keys() >= set(before)):
+        return False
+    text = "\0\n".join(as_text(contents[blob] or b"") for blob in wanted.values())
     lists, sealed = _RESULTS.findall(text), _SEALED.findall(text)
     freezes = sum(path.endswith("/freeze.yaml") for path in wanted)
     if len(lists) != len(re.findall(r"""results["']? *:(?:\s*[\[\n]|.*/)""", text)) or len(lists) < freezes:
@@ -51,9 +56,9 @@ def _untouched(repo: Repo) -> bool:
         return False
     # A record that was moved is known by its content.
     digests, counts = {digest for _, _, digest, _ in sealed}, {int(lines) for *_, lines in sealed}
-    before = [old for mode, _, old, _, status in staged.values() if status != "A" and mode != ":160000"]
-    if any(digests.intersection(prefix_digests(canonical(data), counts)) for data in _read(repo, _small(repo, before))):
-        return False
+    for data in filter(None, map(contents.get, before)):
+        if digests.intersection(prefix_digests(canonical(data), counts)):
+            return False
     lost = [
         path
         for path, (*_, new, status) in staged.items()
@@ -70,21 +75,3 @@ def _was_moved_to(repo: Repo, paths: list[str]) -> bool:
     changes = [(path, *meta.split()[2:]) for meta, path in zip(listed[::2], listed[1::2], strict=True)]
     deleted = {old for _, old, _, status in changes if status == "D"}
     return any(new in deleted for path, _, new, _ in changes if path in paths)
-
-
-def _small(repo: Repo, blobs: list[str]) -> list[str]:
-    sizes = repo.run("cat-file", "--batch-check=%(objectsize)", feed="\n".join(blobs).encode()) if blobs else b""
-    pairs = zip(blobs, sizes.splitlines(), strict=True)
-    return [blob for blob, size in pairs if size.isdigit() and int(size) <= MAX_RECORD_BYTES]
-
-
-def _read(repo: Repo, blobs: list[str]) -> list[bytes]:
-    output = repo.run("cat-file", "--batch=%(objectsize)", "--buffer", feed="\n".join(blobs).encode()) if blobs else b""
-    contents, at = [], 0
-    for _ in blobs:
-        start = output.index(b"\n", at) + 1
-        if not output[at : start - 1].isdigit():
-            raise GitError("an entry is not in this clone")
-        at = start + int(output[at : start - 1]) + 1
-        contents.append(output[start : at - 1])
-    return contents

@@ -1,19 +1,20 @@
 """The one scan of history: every commit's difference from its first parent, from a few git processes."""
 
 import os
-import subprocess
+import sys
 import tempfile
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 
+from prereg_ledger.git.objects import open_blobs
 from prereg_ledger.git.repo import GitError, Repo, as_text, output_of
 from prereg_ledger.history.files import Change, Changes, History
 from prereg_ledger.history.graph import Graph
 
 DIFF_TREE = ("diff-tree", "--stdin", "-z", "-r", "--raw", "--root", "--no-renames", "--no-abbrev")
 _REV_LIST = ("rev-list", "--parents", "--encoding=none", "--format=t%at")
-_SMALLEST_BATCH, _LARGEST_BATCH = 500, 4000
+_SMALLEST_BATCH, _LARGEST_BATCH = 100, 4000
 _WORKERS = min(os.cpu_count() or 1, 8)
 
 progress: ContextVar[Callable[[int, int], None] | None] = ContextVar("progress", default=None)
@@ -52,16 +53,14 @@ class Scan:
     def __init__(self, repo: Repo, head: str | None) -> None:
         self._repo = repo
         self._gap: str | None = None
-        listing = head and repo.spawn(*_REV_LIST, head, "--", stdin=subprocess.DEVNULL, stdout=subprocess.PIPE)
-        from prereg_ledger.git.objects import open_blobs
-
-        self._blobs = open_blobs(repo)
         try:
-            self._graph = _read_graph(head, output_of(listing, "rev-list") if listing else b"")
+            self._graph = _read_graph(head, repo.run(*_REV_LIST, head, "--") if head else b"")
         except GitError as error:
             self._graph, self._gap = Graph(None, {}, {}), error.message
         total = len(self._graph.ids)
-        size = min(max(-(-total // _WORKERS), _SMALLEST_BATCH), _LARGEST_BATCH)
+        # While Python has its libraries to load, a short scan leaves it a core.
+        workers = max(_WORKERS - ("pydantic" not in sys.modules), 1)
+        size = min(max(-(-total // workers), _SMALLEST_BATCH), _LARGEST_BATCH)
         self._waiting = deque(range(start, min(start + size, total)) for start in range(0, total, size))
         self._running: deque[_Batch] = deque()
         self._start_batches()
@@ -83,7 +82,7 @@ class Scan:
         finally:
             for batch in self._running:
                 batch.cancel()
-        return History(self._graph, changes, self._blobs, self._gap or self._shallow())
+        return History(self._graph, changes, open_blobs(self._repo), self._gap or self._shallow())
 
     def _start_batches(self) -> None:
         while self._waiting and len(self._running) < _WORKERS:

@@ -7,8 +7,6 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from prereg_ledger.errors import PreregError, Refusal
 from prereg_ledger.git.repo import GitError, Repo, as_text, nul_joined
 
@@ -26,6 +24,8 @@ def private_folder(repo: Repo, *names: str) -> Path:
 @contextmanager
 def exclusive(repo: Repo) -> Iterator[None]:
     """One writing command at a time. The system frees the lock if its holder is killed."""
+    from filelock import FileLock, Timeout
+
     repo.require_worktree()
     lock = FileLock(private_folder(repo) / "lock", timeout=_LOCK_WAIT)
     try:

@@ -1,10 +1,10 @@
 """The working copy, the index and the other local branches."""
 
-import hashlib
 import os
 from collections.abc import Iterable, Iterator
 
 from prereg_ledger.errors import PreregError
+from prereg_ledger.git.batch import blob_id
 from prereg_ledger.git.repo import Repo, as_text
 from prereg_ledger.git.scan import DIFF_TREE, add_changes
 from prereg_ledger.history.files import Blobs, Changes
@@ -40,7 +40,9 @@ class WorkingCopy:
 
     def as_stored(self, paths: list[str]) -> list[bytes]:
         """What a commit would hold for these files."""
-        return [self._blobs.read(blob) for blob in self.blob_ids(paths, write=True)]
+        blobs = self.blob_ids(paths, write=True)
+        contents = self._blobs.read_many(blobs, MAX_RECORD_BYTES)
+        return [contents.get(blob) or self._blobs.read(blob) for blob in blobs]
 
     def checked_out(self, path: str, blob: str) -> bytes:
         return self._repo.run("cat-file", "--filters", f"--path={path}", blob)
@@ -49,10 +51,7 @@ class WorkingCopy:
         found: dict[str, bytes | None] = {}
         for path, blob in blobs.items():
             data = self.raw(path)
-            if (
-                data is None
-                or hashlib.new(self._repo.hash_name, b"blob %d\0%b" % (len(data), data)).hexdigest() != blob
-            ):
+            if data is None or blob_id(self._repo, data) != blob:
                 found[path] = data
         present = [path for path, data in found.items() if data is not None]
         same = {path for path, blob in zip(present, self.blob_ids(present), strict=True) if blob == blobs[path]}

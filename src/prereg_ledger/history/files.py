@@ -1,6 +1,7 @@
 """What every path held at every commit."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from operator import itemgetter
@@ -10,6 +11,7 @@ from prereg_ledger.history.graph import Graph
 from prereg_ledger.text.canonical import MAX_RECORD_BYTES, canonical, opaque
 
 _COMMIT = itemgetter(0)
+_PREFETCHED_BYTES = 2**18
 _KEPT_BYTES = 4096  # Finding a small blob again costs more than keeping it.
 
 
@@ -31,6 +33,7 @@ class Blobs(Protocol):
 
     def size(self, blob: str) -> int: ...
 
+    def read_many(self, blobs: Iterable[str], limit: int) -> dict[str, bytes | None]: ...
     def omits_small_blobs(self) -> bool: ...
 
 
@@ -53,7 +56,7 @@ class History:
         self.gap = gap
         """Why commits or trees are missing, if they are."""
         self._texts: dict[str, str] = {}
-        self._small: dict[str, bytes] = {}
+        self._small: dict[str, bytes | None] = {}
 
     @cached_property
     def paths(self) -> list[str]:
@@ -73,6 +76,14 @@ class History:
         if len(changes) == 1 and not self.graph.arrivals(changes[0].commit):
             return changes[0].new
         return self.blob(path, self.graph.head) if changes else ""
+
+    def prefetch(self, blobs: Iterable[str]) -> None:
+        """Read these blobs at once, which is quicker than asking for each."""
+        self._small.update(self.blobs.read_many((blob for blob in blobs if blob not in self._small), _PREFETCHED_BYTES))
+
+    def blobs_of(self, paths: Iterable[str]) -> list[str]:
+        """All that these paths ever held."""
+        return [change.new for path in paths for change in self.of(path) if change.new]
 
     def read(self, blob: str, limit: int = MAX_RECORD_BYTES) -> bytes | None:
         """A blob's bytes; None if there are more than the limit."""
