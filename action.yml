@@ -4,7 +4,7 @@ description: Check that each pre-registered prediction came before its result.
 inputs:
   base:
     description: The base of a pull request, to find order that a squash would lose.
-    default: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
+    default: ${{ github.base_ref && format('origin/{0}', github.base_ref) || '' }}
   trusted:
     description: A commit or a saved JSON report, to find rewritten history. On a push, the tip that it replaced.
     default: ${{ github.event_name == 'push' && github.event.before || '' }}
@@ -52,12 +52,13 @@ runs:
         if [ "$(git rev-parse --is-shallow-repository)" = true ]; then
           git fetch --quiet --unshallow origin "$(git rev-parse HEAD)" || true
         fi
+        if [[ $BASE = origin/* ]] && ! git cat-file -e "$BASE" 2>/dev/null; then
+          git fetch --quiet origin "refs/heads/${BASE#origin/}:refs/remotes/$BASE" || true
+        fi
         # After a force push the old tip is on no branch, so it is fetched by its id.
-        for commit in "$BASE" "$TRUSTED"; do
-          if [[ $commit =~ ^[0-9a-f]{40,64}$ && $commit =~ [^0] ]] && ! git cat-file -e "$commit" 2>/dev/null; then
-            git fetch --quiet origin "$commit" || true
-          fi
-        done
+        if [[ $TRUSTED =~ ^[0-9a-f]{40,64}$ && $TRUSTED =~ [^0] ]] && ! git cat-file -e "$TRUSTED" 2>/dev/null; then
+          git fetch --quiet origin "$TRUSTED" || true
+        fi
         command=(prereg-ledger verify ${BASE:+"--base=$BASE"} ${TRUSTED:+"--trusted=$TRUSTED"} ${ROOTS:+"--tsa-roots=$ROOTS"})
         if [ "$STRICT" = true ]; then command+=(--strict); fi
         if [ -n "$SARIF" ]; then "${command[@]}" --format sarif --output="$SARIF" || true; fi

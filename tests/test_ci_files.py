@@ -55,7 +55,7 @@ def script_of(lab, runner):
 @pytest.mark.parametrize("runner", ["github", "gitlab", "action"])
 def test_pull_request_first_push_and_force_push(lab, runner):
     script, base, before = script_of(lab, runner)
-    start = lab.head
+    lab.git("branch", "target")
     lab.freeze()
     lab.result()
     lost = lab.result("out/unwelcome.txt")
@@ -63,7 +63,7 @@ def test_pull_request_first_push_and_force_push(lab, runner):
     checkout = lab.clone(*["--depth=1"] * (runner == "action"))
     for variables, words, code in [
         ({before: "0" * 40}, "all holds", 0),
-        ({base: start}, "squash-would-lose-order", 1),
+        ({base: "origin/target"}, "squash-would-lose-order", 1),
         ({before: lost}, "history-rewritten", 1),
     ]:
         assert words in checkout.spawn("bash", "-eo", "pipefail", "-c", script, code=code, **variables).words

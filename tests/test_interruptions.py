@@ -94,7 +94,9 @@ def test_ctrl_c_while_a_hook_runs(lab):
     lab.write({"plan.md": PLAN})
     lab.hook("pre-commit", "kill -INT 0; sleep 5")
     before = lab.snapshot()
-    done = subprocess.run(["prereg", "freeze", "plan.md"], cwd=lab.path, start_new_session=True, capture_output=True)
+    # A test run in the background ignores Ctrl-C, and would pass that on.
+    foreground = {"start_new_session": True, "preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
+    done = subprocess.run(["prereg", "freeze", "plan.md"], cwd=lab.path, capture_output=True, **foreground)
     assert (done.returncode, lab.snapshot()) == (130, before) and b"Traceback" not in done.stderr
     assert not list(lab.path.glob(".git/*.lock"))
 

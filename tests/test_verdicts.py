@@ -90,6 +90,7 @@ def test_each_claim_has_its_own_verdict(lab):
     lab.freeze(with_keys(keys))
     lab.commit({"out/r.json": '{"ok": true, "a": 1, "b": 0}'})
     assert lab.verdict().verdicts == {"H1": "PASS", "H2": "OPEN"}
+    assert "H1 PASS; H2 OPEN" in lab.prereg("status").words
     lab.commit({"out/r.json": '{"ok": false}'})
     assert lab.verdict().verdicts == {"H1": "VOID", "H2": "VOID"}
 

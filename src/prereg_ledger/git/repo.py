@@ -57,7 +57,7 @@ class Repo:
             ) from None
         lines = os.fsdecode(output).split("\n")
         if lines[0].startswith("--"):
-            raise PreregError("this git is too old", "Install git 2.31 or newer.")
+            raise PreregError("this git is too old", "Install git 2.34 or newer.")
         self.git_dir, self.objects_dir, self.index_file, self.hooks_dir, inside, shallow, self.hash_name = lines[:7]
         self.has_worktree, self.shallow = inside == "true", shallow == "true"
         self.prefix = "\n".join(lines[7:-1])
@@ -77,7 +77,7 @@ class Repo:
                 stderr=subprocess.PIPE,
             )
         except FileNotFoundError:
-            raise PreregError("git is not on PATH", "Install git 2.31 or newer.") from None
+            raise PreregError("git is not on PATH", "Install git 2.34 or newer.") from None
 
     def run(self, *args: str, feed: bytes = b"", env: dict[str, str] | None = None) -> bytes:
         return output_of(self.spawn(*args, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=env), args[0], feed)

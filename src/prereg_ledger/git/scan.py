@@ -14,6 +14,7 @@ from prereg_ledger.history.graph import Graph
 
 DIFF_TREE = ("diff-tree", "--stdin", "-z", "-r", "--raw", "--root", "--no-renames", "--no-abbrev")
 _REV_LIST = ("rev-list", "--parents", "--encoding=none", "--format=t%at")
+_ABSENT_TREE = ("unable to read", "fetch", "bad tree", "missing", "not allowed")
 _SMALLEST_BATCH, _LARGEST_BATCH = 100, 4000
 _WORKERS = min(os.cpu_count() or 1, 8)
 
@@ -76,7 +77,7 @@ class Scan:
                 if tell := progress.get():
                     tell(batch.commits.stop, len(self._graph.ids))
         except GitError as error:
-            if not any(sign in error.message for sign in ("unable to read", "fetch", "bad tree", "missing")):
+            if not any(sign in error.message for sign in _ABSENT_TREE):
                 raise
             changes, self._gap = Changes(), error.message
         finally:
@@ -135,7 +136,7 @@ def add_changes(changes: Changes, output: bytes, number_of: Callable[[str], int]
             if old != new:
                 commits[-1].append(new_change(Change, (commit, path, old, new)))
     except (StopIteration, LookupError):
-        raise GitError("git diff-tree printed something unexpected", "Check that `git` is git 2.31 or newer.") from None
+        raise GitError("git diff-tree printed something unexpected", "Check that `git` is git 2.34 or newer.") from None
     by_path = changes.by_path
     for listed in reversed(commits):
         for change in listed:

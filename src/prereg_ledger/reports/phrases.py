@@ -30,6 +30,7 @@ STAMP_MEANINGS = {
     "unproven": "The history cannot show the order. This is neither a pass nor an accusation.",
     "retrospective": "The plan was not committed before the result.",
 }
+_NAMED_CLAIMS = 4
 _TOLD_BY_RESULTS = ("retrospective-result", "possible-origin", "record-drifted")
 
 
@@ -122,14 +123,19 @@ def state(record: RecordReport, source: str) -> str:
     return ", ".join([word, *["adopted"] * record.adopted, *["deleted"] * record.deleted])
 
 
-def verdicts(by_claim: dict[str, str | None]) -> str:
+def verdicts(by_claim: dict[str, str | None], brief: bool = False) -> str:
     if list(by_claim) == ["primary"] or not any(by_claim.values()):
         return next(iter(by_claim.values()), None) or "no verdict"
-    return ", ".join(f"{claim} {verdict or 'open'}" for claim, verdict in by_claim.items())
+    parts = []
+    for verdict in dict.fromkeys(by_claim.values()):
+        claims = [claim for claim, own in by_claim.items() if own == verdict]
+        named = counted(len(claims), "claim") if brief and len(claims) > _NAMED_CLAIMS else ", ".join(claims)
+        parts.append(f"{named} {verdict or 'open'}")
+    return "; ".join(parts)
 
 
 def verdict_of(record: RecordReport) -> str:
-    return verdicts(record.verdict.verdicts) if record.verdict and record.stamp else ""
+    return verdicts(record.verdict.verdicts, brief=True) if record.verdict and record.stamp else ""
 
 
 def block_name(block: BlockReport) -> str:

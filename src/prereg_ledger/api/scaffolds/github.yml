@@ -23,7 +23,7 @@ jobs:
       - if: github.event_name == 'pull_request'
         run: prereg verify --format github --base "$BASE"
         env:
-          BASE: ${{ github.event.pull_request.base.sha }}
+          BASE: origin/${{ github.base_ref }}
       - if: github.event_name == 'push'
         # After a force push the old tip is on no branch, so it is fetched by its id.
         run: |

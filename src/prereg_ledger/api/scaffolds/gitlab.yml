@@ -11,7 +11,7 @@ prereg:
     # After a force push the old tip is on no branch, so it is fetched by its id.
     - |
       if [ -n "$CI_MERGE_REQUEST_DIFF_BASE_SHA" ]; then
-        prereg verify --base "$CI_MERGE_REQUEST_DIFF_BASE_SHA"
+        prereg verify --base "${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-$CI_MERGE_REQUEST_DIFF_BASE_SHA}"
       else
         git fetch --quiet origin "$CI_COMMIT_BEFORE_SHA" || true
         prereg verify --trusted "$CI_COMMIT_BEFORE_SHA"
