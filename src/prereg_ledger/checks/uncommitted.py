@@ -17,7 +17,7 @@ from prereg_ledger.rules import RULES
 from prereg_ledger.text.canonical import canonical
 from prereg_ledger.text.visible import quoted
 
-_UNPUSHED = "# If the freeze is your last commit and is not pushed, take it back: git reset --soft HEAD~"
+_UNPUSHED = "# If the freeze is your last commit and is not pushed, take it back:\n#   git reset --soft HEAD~"
 _DELIBERATE = "# If you mean it, commit with --no-verify and then run `prereg disclose`."
 
 

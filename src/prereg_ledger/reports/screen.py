@@ -71,21 +71,18 @@ class Screen:
     def text(self, text: str, indent: int = 0, style: str = "", lead: Piece = "") -> None:
         """A paragraph, which hangs from `lead`."""
         hang = len(lead if isinstance(lead, str) else lead[0])
-        text, room = one_line(text), max(self.width - indent - hang, 20)
-        rows = (
-            [text] if len(text) <= room else textwrap.wrap(text, room, break_long_words=False, break_on_hyphens=False)
-        )
-        for number, row in enumerate(rows):
+        for number, row in enumerate(self._wrapped(text, indent + hang)):
             self.line(" " * indent, " " * hang if number else lead, (row, style))
 
     def advice(self, fix: str, indent: int, lead: str = "") -> None:
-        """Commands stay on one line, so that they can be pasted."""
+        """Commands stay on one line and remarks keep their `#`, so that a fix can be pasted."""
         for number, row in enumerate(fix.split("\n") if fix else ()):
             start = " " * len(lead) if number else lead
             if _COMMAND.match(row):
                 self.line(" " * indent, start, (row, "cyan"))
             elif row.startswith("# "):
-                self.text(row[2:], indent, "dim", start + "# ")
+                for at, part in enumerate(self._wrapped(row[2:], indent + len(lead) + 2)):
+                    self.line(" " * indent, " " * len(lead) if at else start, (f"# {part}", "dim"))
             else:
                 self.text(row, indent, lead=start)
 
@@ -97,3 +94,9 @@ class Screen:
             )
         if limit and len(rows) > limit:
             self.line((f"{gutter}… {counted(len(rows) - limit, 'more line')}", "dim"))
+
+    def _wrapped(self, text: str, margin: int) -> list[str]:
+        text, room = one_line(text), max(self.width - margin, 20)
+        return (
+            [text] if len(text) <= room else textwrap.wrap(text, room, break_long_words=False, break_on_hyphens=False)
+        )
