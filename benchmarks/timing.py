@@ -27,11 +27,10 @@ class Figure(NamedTuple):
     megabytes: float
 
 
-def shell(folder: Path, script: str) -> str:
+def shell(folder: Path, script: str) -> None:
     done = subprocess.run(["sh", "-ec", script], cwd=folder, capture_output=True, text=True)
     if done.returncode:
         sys.exit(f"Failed in {folder}: {script}\n{done.stdout}{done.stderr}")
-    return done.stdout.strip()
 
 
 def in_shell(script: str) -> str:

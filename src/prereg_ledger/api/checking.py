@@ -52,7 +52,7 @@ def inspect(
     if head and not rev and repo.has_worktree:
         from prereg_ledger.checks.uncommitted import check_working_copy
 
-        judgement.add(check_working_copy(judgement, WorkingCopy(repo, judgement.history.blobs)))
+        judgement.add(check_working_copy(judgement, WorkingCopy(repo)))
     if head and (base or trusted) and not judgement.history.gap:
         from prereg_ledger.api import comparing
 

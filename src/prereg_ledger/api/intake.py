@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -51,7 +52,12 @@ class Intake:
 
     def read(self, paths: list[str]) -> dict[str, str]:
         """The canonical text that a commit would hold for each file."""
-        return dict(zip(paths, map(canonical, self._writer.disk.as_stored(paths)), strict=True))
+        history, blobs = self._writer.history, self._writer.disk.blob_ids(paths, write=True)
+        history.prefetch(blobs)
+        # `locate` has held each file to the size limit.
+        return {
+            path: canonical(history.read(blob, sys.maxsize) or b"") for path, blob in zip(paths, blobs, strict=True)
+        }
 
     def holder(self, record_id: str, path: str) -> str | None:
         """The record that has this ID already. An uncommitted freeze of the same file may be done again."""

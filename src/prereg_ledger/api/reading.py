@@ -37,7 +37,7 @@ def diff(id: str, repo: Directory = ".") -> str:
         raise Unproven(f"no commit in this clone holds the frozen text of {study.id}", "Run `prereg verify`.")
     today = document.head.actual or ""
     if opened.has_worktree:
-        changed = WorkingCopy(opened, judgement.history.blobs).changed({study.path: judgement.history.now(study.path)})
+        changed = WorkingCopy(opened).changed({study.path: judgement.history.now(study.path)})
         today = canonical(changed[study.path] or b"") if changed else today
     if today != document.frozen and (is_opaque(today) or is_opaque(document.frozen)):
         return "The files differ, and one of them is not text.\n"

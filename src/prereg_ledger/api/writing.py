@@ -33,7 +33,7 @@ class Written:
 class Writer:
     def __init__(self, repo: Repo, judgement: Judgement) -> None:
         self.repo, self.judgement, self.history = repo, judgement, judgement.history
-        self.disk = WorkingCopy(repo, judgement.history.blobs)
+        self.disk = WorkingCopy(repo)
         self.files: dict[str, bytes | None] = {}
         self.sealed: dict[str, str] = {}
         """Text that the committed files must begin with."""

@@ -14,7 +14,7 @@ OUTPUTS = (*DOCUMENTS, *DATA, ".jsonl", ".csv", ".tsv", ".html", ".log", ".ipynb
 PREREG = "prereg"
 PLAN_WORDS = {"spec", "protocol", "plan", "contract", "predictions", "prediction", "hypotheses", "protocolo"}
 LOOSE_RESULT_WORDS = {"report", "receipt", "writeup"}
-"""These name a result only beside a record of the same stem."""
+"""A file named with one of these may be paired, but is never listed as a result without a record."""
 RESULT_WORDS = {"result", "results", "verdict", "verdicts", "outcome", "outcomes", "findings", "resultados"}
 RESULT_WORDS |= LOOSE_RESULT_WORDS
 AMENDMENT_WORDS = {"amendment", "amendments", "addendum", "deviations", "deviation", "erratum", "errata"}

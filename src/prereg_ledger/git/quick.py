@@ -26,10 +26,7 @@ def nothing_guarded_is_staged(repo: Repo) -> bool:
 
 
 def _untouched(repo: Repo) -> bool:
-    listed = repo.fields(
-        "diff-index", "-z", "--cached", "--raw", "--no-renames", "--ignore-submodules=none", "HEAD", "--"
-    )
-    staged = {path: meta.split() for meta, path in zip(listed[::2], listed[1::2], strict=True)}
+    staged = dict(_changes(repo, "diff-index", "--cached", "--ignore-submodules=none", "HEAD", "--"))
     if not staged:
         return True
     # A backslash may stand for a byte that is not UTF-8, and git could not be asked about such a name.
@@ -70,8 +67,13 @@ def _untouched(repo: Repo) -> bool:
 def _was_moved_to(repo: Repo, paths: list[str]) -> bool:
     """Only history can say whether a file that is being deleted is a result that once left its globs."""
     commits = repo.run("rev-list", "--full-history", "HEAD", "--", *paths)
-    flags = "--stdin", "--no-commit-id", "-z", "-r", "-m", "--raw", "--no-renames", "--no-abbrev", "--diff-filter=AMD"
-    listed = repo.fields("diff-tree", *flags, feed=commits)
-    changes = [(path, *meta.split()[2:]) for meta, path in zip(listed[::2], listed[1::2], strict=True)]
-    deleted = {old for _, old, _, status in changes if status == "D"}
-    return any(new in deleted for path, _, new, _ in changes if path in paths)
+    flags = "--stdin", "--no-commit-id", "-r", "-m", "--no-abbrev", "--diff-filter=AMD"
+    changes = _changes(repo, "diff-tree", *flags, feed=commits)
+    deleted = {old for _, (*_, old, _, status) in changes if status == "D"}
+    return any(new in deleted for path, (*_, new, _) in changes if path in paths)
+
+
+def _changes(repo: Repo, command: str, *args: str, feed: bytes = b"") -> list[tuple[str, list[str]]]:
+    """Each path of a diff, with its old and new mode, its old and new blob, and its status."""
+    listed = repo.fields(command, "-z", "--raw", "--no-renames", *args, feed=feed)
+    return [(path, meta.split()) for meta, path in zip(listed[::2], listed[1::2], strict=True)]

@@ -13,7 +13,6 @@ from prereg_ledger.history.files import Change, Changes, History
 from prereg_ledger.history.graph import Graph
 
 DIFF_TREE = ("diff-tree", "--stdin", "-z", "-r", "--raw", "--root", "--no-renames", "--no-abbrev")
-_REV_LIST = ("rev-list", "--parents", "--encoding=none", "--format=t%at")
 _ABSENT_TREE = ("unable to read", "fetch", "bad tree", "missing", "not allowed")
 _SMALLEST_BATCH, _LARGEST_BATCH = 100, 4000
 _WORKERS = min(os.cpu_count() or 1, 8)
@@ -55,7 +54,7 @@ class Scan:
         self._repo = repo
         self._gap: str | None = None
         try:
-            self._graph = _read_graph(head, repo.run(*_REV_LIST, head, "--") if head else b"")
+            self._graph = _read_graph(repo, head)
         except GitError as error:
             self._graph, self._gap = Graph(None, {}, {}), error.message
         total = len(self._graph.ids)
@@ -98,7 +97,8 @@ class Scan:
         return None
 
 
-def _read_graph(head: str | None, listed: bytes) -> Graph:
+def _read_graph(repo: Repo, head: str | None) -> Graph:
+    listed = repo.run("rev-list", "--parents", "--encoding=none", "--format=t%at", head, "--") if head else b""
     parents: dict[str, list[str]] = {}
     times: dict[str, str] = {}
     lines = iter(as_text(listed).splitlines())

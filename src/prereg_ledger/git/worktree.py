@@ -7,7 +7,7 @@ from prereg_ledger.errors import PreregError
 from prereg_ledger.git.batch import blob_id
 from prereg_ledger.git.repo import Repo, as_text
 from prereg_ledger.git.scan import DIFF_TREE, add_changes
-from prereg_ledger.history.files import Blobs, Changes
+from prereg_ledger.history.files import Changes
 from prereg_ledger.text.canonical import MAX_RECORD_BYTES
 from prereg_ledger.text.globs import literal_prefix, select
 
@@ -16,9 +16,9 @@ _MAX_PATHSPECS = 100
 
 
 class WorkingCopy:
-    def __init__(self, repo: Repo, blobs: Blobs) -> None:
+    def __init__(self, repo: Repo) -> None:
         repo.require_worktree()
-        self._repo, self._blobs = repo, blobs
+        self._repo = repo
         self._newcomers: list[str] | None = None
 
     def raw(self, path: str) -> bytes | None:
@@ -37,12 +37,6 @@ class WorkingCopy:
         return (
             as_text(self._repo.run("hash-object", *["-w"] * write, "--stdin-paths", feed=feed)).split() if paths else []
         )
-
-    def as_stored(self, paths: list[str]) -> list[bytes]:
-        """What a commit would hold for these files."""
-        blobs = self.blob_ids(paths, write=True)
-        contents = self._blobs.read_many(blobs, MAX_RECORD_BYTES)
-        return [contents.get(blob) or self._blobs.read(blob) for blob in blobs]
 
     def checked_out(self, path: str, blob: str) -> bytes:
         return self._repo.run("cat-file", "--filters", f"--path={path}", blob)

@@ -11,7 +11,8 @@ from prereg_ledger.text.patterns import pattern
 
 _PATH = r"(?<![\w./:~$\\-])[\w.{<][\w.{}<>*/@+-]{2,300}+"
 _CUE = pattern(
-    r"\b(?=lo|wr|s[at]|co|re|em|ou|ar)(?:(?:log(?:s|ged)?|writ(?:es?|ten)|sav(?:es?|ed)|stor(?:es?|ed)|commit(?:s|ted)?|report(?:s|ed)|recorded"
+    r"\b(?=lo|wr|s[at]|co|re|em|ou|ar)"  # How each word below starts; it saves a third of the search.
+    r"(?:(?:log(?:s|ged)?|writ(?:es?|ten)|sav(?:es?|ed)|stor(?:es?|ed)|commit(?:s|ted)?|report(?:s|ed)|recorded"
     r"|emit(?:s|ted)?|outputs?|results?|artifacts?|artefacts?|receipts?)(?:\s+[\w-]+){0,3}?\s+(?:to|under|in|into|at)"
     r"|(?:outputs?|results?|artifacts?|artefacts?)(?: (?:path|dir|directory|folder|file)s?)?[*_]*:[*_]*)"
     rf"\s+(?:the\s+(?:folder|file|directory)\s+)?\[?`?({_PATH})",
