@@ -157,6 +157,21 @@ def test_moved_record_is_followed_and_guarded(frozen, extra):
     assert frozen.rules() == ["frozen-text-edited"]
 
 
+@pytest.mark.parametrize("target", ["plan.md", "other.md"])
+def test_record_may_move_with_an_append_to_a_path_that_was_left(frozen, target):
+    frozen.freeze("# Walks\n\nH1: They help.\n", "other.md", "T", ["walks/"])
+    frozen.move("plan.md", "a.md")
+    frozen.move("other.md", "b.md")
+    frozen.move("a.md", target, ONE)
+    assert (frozen.rules(), frozen.record().path) == ([], target)
+
+
+def test_new_record_that_extends_a_deleted_one_is_no_move(frozen):
+    frozen.freeze(PLAN + ONE, "other.md", "T", ["walks/"], commit=False)
+    frozen.commit({"plan.md": None})
+    assert frozen.rules() == ["record-deleted"]
+
+
 def test_deleting_the_ledger_silences_nothing(frozen):
     frozen.result()
     frozen.commit({FREEZE: None, "plan.md": None})

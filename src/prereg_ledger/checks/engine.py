@@ -9,7 +9,7 @@ from prereg_ledger.checks.ledger import read_ledger
 from prereg_ledger.checks.model import Fault, Result, Study, World
 from prereg_ledger.checks.origins import Origins
 from prereg_ledger.checks.promises import Pins, check_promises
-from prereg_ledger.checks.sealing import Document
+from prereg_ledger.checks.sealing import Document, Taken
 from prereg_ledger.checks.stamps import stamp_results
 from prereg_ledger.checks.timestamps import check_timestamps
 from prereg_ledger.history.files import History, MissingObject
@@ -24,7 +24,9 @@ def judge(history: History, world: World) -> Judgement:
     judgement = Judgement(history, read_ledger(history))
     studies = list(judgement.studies.values())
     faults = judgement.ledger.faults
-    taken = {study.entry.path for study in studies}
+    taken: Taken = {}
+    for study in studies:
+        taken.setdefault(study.entry.path, []).append(study.freezes)
     history.prefetch(history.blobs_of(taken))
     for study in studies:
         study.missing = history.gap or (study.missing and _ABSENT)
@@ -69,7 +71,7 @@ def judge_results(judgement: Judgement, world: World) -> list[Fault]:
     return faults
 
 
-def _read_study(judgement: Judgement, study: Study, taken: set[str], world: World) -> list[Fault]:
+def _read_study(judgement: Judgement, study: Study, taken: Taken, world: World) -> list[Fault]:
     """Follow the study's documents through history, and read its blocks and its protocol."""
     moves, entry, documents = judgement.moves, study.entry, judgement.documents[study.id]
     record = Document(moves, study.id, entry, study.freezes, taken)

@@ -3,7 +3,6 @@
 import heapq
 import posixpath
 from collections import defaultdict
-from collections.abc import Collection
 from operator import itemgetter
 
 from prereg_ledger.checks import damage
@@ -15,6 +14,8 @@ from prereg_ledger.ledger.entries import BlockFile, Freeze, SealedFile
 from prereg_ledger.text.canonical import digest, first_lines, is_opaque
 
 _COMMIT = itemgetter(0)
+Taken = dict[str, list[list[int]]]
+"""For each path, the freeze commits of each record that was frozen there."""
 
 
 class Document:
@@ -26,7 +27,7 @@ class Document:
         record: str,
         file: Freeze | BlockFile | SealedFile,
         commits: list[int],
-        taken: Collection[str],
+        taken: Taken,
     ) -> None:
         self._moves, self._history, self._file, self._taken = moves, moves.history, file, taken
         self.record, self.is_block = record, isinstance(file, BlockFile)
@@ -157,8 +158,12 @@ class Document:
     def _added(self, commit: int, like: str) -> list[str]:
         """The paths that a commit adds, other than other records; those of the same name first."""
         changes, name = self._history.changes.by_commit.get(commit, ()), posixpath.basename(like)
-        added = [change.path for change in changes if not change.old and change.path not in self._taken]
+        added = [change.path for change in changes if not change.old and self._is_free(change.path, commit)]
         return sorted(added, key=lambda path: posixpath.basename(path) != name)
+
+    def _is_free(self, path: str, commit: int) -> bool:
+        """A path that is added after its record's freeze had been left, and any file may move there."""
+        return all(self._history.graph.follows(commit, freezes) for freezes in self._taken.get(path, ()))
 
     def _peek(self, path: str, commit: int) -> str | None:
         """A candidate's text. In a clone that lacks only large blobs, an absent one is no record."""
