@@ -8,9 +8,10 @@ from pydantic import Field, TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaMode
 
 from prereg_ledger.ledger.entries import Config, Entry
+from prereg_ledger.ledger.protocol import FrontMatter
 from prereg_ledger.records.model import Record
-from prereg_ledger.records.protocol import FrontMatter
-from prereg_ledger.report import Report, Verdict
+from prereg_ledger.report.model import Report
+from prereg_ledger.report.verdicts import Verdict
 
 _SOURCES: dict[str, tuple[Any, JsonSchemaMode]] = {
     "front-matter": (FrontMatter, "validation"),

@@ -13,12 +13,12 @@ from test_verdicts import KEYS
 from prereg_ledger import PreregError
 from prereg_ledger.checks.appending import Sealed, advance
 from prereg_ledger.checks.protocols import check_protocol
+from prereg_ledger.core.history import Changes
 from prereg_ledger.gates.decide import decide
 from prereg_ledger.git.scan import add_changes
-from prereg_ledger.history.files import Changes
 from prereg_ledger.ledger import codec
-from prereg_ledger.records.frontmatter import protocol_source
-from prereg_ledger.records.protocol import Protocol
+from prereg_ledger.ledger.frontmatter import protocol_source
+from prereg_ledger.ledger.protocol import Protocol
 from prereg_ledger.records.reader import read_record
 from prereg_ledger.text import yamlio
 from prereg_ledger.text.canonical import canonical

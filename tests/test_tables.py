@@ -5,7 +5,7 @@ import pytest
 from prereg_ledger import InvalidInput
 from prereg_ledger.gates.decide import decide
 from prereg_ledger.gates.expressions import parse
-from prereg_ledger.records.protocol import Protocol
+from prereg_ledger.ledger.protocol import Protocol
 
 
 def value(expression, table, name="t.csv"):

@@ -5,7 +5,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from prereg_ledger.checks.model import Fault
-from prereg_ledger.records.blocks import Block, has_conflict_markers, split_appended
+from prereg_ledger.ledger.blocks import Block, has_conflict_markers, split_appended
 from prereg_ledger.text.canonical import digest, is_opaque
 
 

@@ -3,18 +3,11 @@
 from prereg_ledger.checks import blocks
 from prereg_ledger.checks.judgement import Judgement
 from prereg_ledger.checks.model import Fault, Result, SealedBlock, Study
-from prereg_ledger.history.graph import Graph
+from prereg_ledger.core.graph import Graph
+from prereg_ledger.core.stamp import worst
 from prereg_ledger.ledger.entries import Link, Run
-from prereg_ledger.report import (
-    BlockReport,
-    DisclosureReport,
-    Finding,
-    RecordReport,
-    Report,
-    ResultReport,
-    RunReport,
-    worst,
-)
+from prereg_ledger.report.findings import Finding
+from prereg_ledger.report.model import BlockReport, DisclosureReport, RecordReport, Report, ResultReport, RunReport
 from prereg_ledger.rules import RULES
 
 SCHEMA = 1

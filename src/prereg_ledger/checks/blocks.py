@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from prereg_ledger.checks.model import DISCLOSE, Fault, Result, SealedBlock, Study
 from prereg_ledger.checks.sealing import Document
-from prereg_ledger.history.graph import Graph
+from prereg_ledger.core.graph import Graph
+from prereg_ledger.core.stamp import Timing
+from prereg_ledger.ledger.blocks import Block, make_block
 from prereg_ledger.ledger.entries import BlockFile
-from prereg_ledger.records.blocks import Block, make_block
-from prereg_ledger.report import Timing
 from prereg_ledger.text.canonical import digest, is_opaque
 from prereg_ledger.text.visible import counted
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from prereg_ledger.checks.model import Fault, Result, Study
-from prereg_ledger.history.files import Change, History
-from prereg_ledger.history.moves import Moves, Trail
+from prereg_ledger.core.history import Change, History
+from prereg_ledger.core.moves import Moves, Trail
 from prereg_ledger.ledger import layout
 from prereg_ledger.ledger.entries import Link
 from prereg_ledger.text import globs

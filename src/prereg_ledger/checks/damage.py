@@ -2,7 +2,7 @@
 
 from prereg_ledger.checks.appending import Sealed
 from prereg_ledger.checks.model import DISCLOSE, Fault
-from prereg_ledger.records.blocks import has_conflict_markers
+from prereg_ledger.ledger.blocks import has_conflict_markers
 from prereg_ledger.text import diffs
 from prereg_ledger.text.canonical import is_opaque
 from prereg_ledger.text.visible import quoted

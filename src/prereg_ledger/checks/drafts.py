@@ -5,13 +5,13 @@ from dataclasses import replace
 from itertools import pairwise
 
 from prereg_ledger.checks.model import Fault, Result, SealedBlock, Study
-from prereg_ledger.history.files import Change
-from prereg_ledger.history.moves import Moves
-from prereg_ledger.records.blocks import Block, split_appended
+from prereg_ledger.core.history import Change
+from prereg_ledger.core.moves import Moves
+from prereg_ledger.ledger.blocks import Block, split_appended
 from prereg_ledger.records.embedded import find_blocks
 from prereg_ledger.records.header import status_span
 from prereg_ledger.records.thresholds import THRESHOLD
-from prereg_ledger.report import Drift
+from prereg_ledger.report.audits import Drift
 from prereg_ledger.text import diffs
 from prereg_ledger.text.canonical import digest, is_opaque
 

@@ -12,7 +12,7 @@ from prereg_ledger.checks.promises import Pins, check_promises
 from prereg_ledger.checks.sealing import Document, Taken
 from prereg_ledger.checks.stamps import stamp_results
 from prereg_ledger.checks.timestamps import check_timestamps
-from prereg_ledger.history.files import History, MissingObject
+from prereg_ledger.core.history import History, MissingObject
 from prereg_ledger.ledger import layout
 from prereg_ledger.ledger.entries import BlockFile, Disclosure
 

@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from prereg_ledger.checks import blocks
 from prereg_ledger.checks.judgement import Judgement
 from prereg_ledger.checks.model import Fault, Study
-from prereg_ledger.evidence import Event, Node, Section, StudyEvidence
-from prereg_ledger.history.graph import Graph
+from prereg_ledger.core.graph import Graph
+from prereg_ledger.report.evidence import Event, Node, Section, StudyEvidence
 from prereg_ledger.text.canonical import is_opaque
 
 MAX_NODES = 24

@@ -9,8 +9,8 @@ from prereg_ledger.checks.drafts import Draft
 from prereg_ledger.checks.ledger import Ledger
 from prereg_ledger.checks.model import FINDING_ID, Fault, Filed, Result
 from prereg_ledger.checks.sealing import Document
-from prereg_ledger.history.files import History
-from prereg_ledger.history.moves import Moves
+from prereg_ledger.core.history import History
+from prereg_ledger.core.moves import Moves
 from prereg_ledger.ledger.entries import Disclosure
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from prereg_ledger.checks import damage
 from prereg_ledger.checks.model import DISCLOSE, Fault, Filed, Study, unreadable
+from prereg_ledger.core.history import Change, History, MissingObject
 from prereg_ledger.errors import InvalidInput, PreregError
-from prereg_ledger.history.files import Change, History, MissingObject
 from prereg_ledger.ledger import codec, layout
 from prereg_ledger.ledger.entries import Config, Entry, Freeze
 from prereg_ledger.text import diffs, globs, yamlio

@@ -6,12 +6,16 @@ from dataclasses import dataclass, field
 from typing import Protocol as Interface
 from typing import TypeVar
 
+from prereg_ledger.core.moves import Trail
+from prereg_ledger.core.stamp import Relation, Stamp
 from prereg_ledger.errors import PreregError
-from prereg_ledger.history.moves import Trail
+from prereg_ledger.ledger.blocks import Block
 from prereg_ledger.ledger.entries import Entry, Freeze
-from prereg_ledger.records.blocks import Block
-from prereg_ledger.records.protocol import Protocol
-from prereg_ledger.report import Drift, RecordState, Relation, Stamp, TimestampReport, Verdict
+from prereg_ledger.ledger.protocol import Protocol
+from prereg_ledger.ledger.states import RecordState
+from prereg_ledger.report.audits import Drift
+from prereg_ledger.report.model import TimestampReport
+from prereg_ledger.report.verdicts import Verdict
 
 _E = TypeVar("_E", bound=Entry)
 FINDING_ID = "\0"

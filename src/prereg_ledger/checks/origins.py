@@ -6,8 +6,8 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from prereg_ledger.checks.model import Result
-from prereg_ledger.history.files import Change, MissingObject
-from prereg_ledger.history.moves import Moves
+from prereg_ledger.core.history import Change, MissingObject
+from prereg_ledger.core.moves import Moves
 from prereg_ledger.text import globs
 from prereg_ledger.text.similarity import Lookalikes
 

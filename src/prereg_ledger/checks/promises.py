@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from prereg_ledger.checks import protocols
 from prereg_ledger.checks.claims import candidates, follow
 from prereg_ledger.checks.model import Fault, Result, SealedBlock, Study, World
-from prereg_ledger.history.files import History
-from prereg_ledger.history.moves import Moves
-from prereg_ledger.records.protocol import Protocol, Stage
+from prereg_ledger.core.history import History
+from prereg_ledger.core.moves import Moves
+from prereg_ledger.ledger.protocol import Protocol, Stage
 from prereg_ledger.text import globs
 
 

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 
 from prereg_ledger.checks.blocks import AMENDING, precede_all
 from prereg_ledger.checks.model import Fault, Result, SealedBlock, Study, World, unreadable
+from prereg_ledger.core.graph import Graph
 from prereg_ledger.errors import InvalidInput
-from prereg_ledger.history.graph import Graph
+from prereg_ledger.ledger import frontmatter
 from prereg_ledger.ledger.entries import Cosign
-from prereg_ledger.records import frontmatter
-from prereg_ledger.records.protocol import Protocol
+from prereg_ledger.ledger.protocol import Protocol
 from prereg_ledger.text.canonical import is_opaque
 from prereg_ledger.text.yamlio import Parsed
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from prereg_ledger.checks.judgement import Judgement
 from prereg_ledger.checks.model import DISCLOSE, Fault
 from prereg_ledger.ledger import layout
-from prereg_ledger.report import RecordReport, Report, ResultReport
+from prereg_ledger.report.model import RecordReport, Report, ResultReport
 from prereg_ledger.text.visible import quoted
 
 

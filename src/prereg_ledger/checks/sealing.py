@@ -8,8 +8,8 @@ from operator import itemgetter
 from prereg_ledger.checks import damage
 from prereg_ledger.checks.appending import Sealed, advance
 from prereg_ledger.checks.model import DISCLOSE, Fault
-from prereg_ledger.history.files import MissingObject
-from prereg_ledger.history.moves import Moves
+from prereg_ledger.core.history import MissingObject
+from prereg_ledger.core.moves import Moves
 from prereg_ledger.ledger.entries import BlockFile, Freeze, SealedFile
 from prereg_ledger.text.canonical import digest, first_lines, is_opaque
 

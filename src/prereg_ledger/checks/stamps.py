@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 
 from prereg_ledger.checks.model import Fault, Result, Study
 from prereg_ledger.checks.origins import SMALLEST_TWIN, Origins, Setting
-from prereg_ledger.history.files import Change, History
-from prereg_ledger.history.graph import Graph
-from prereg_ledger.report import Relation
+from prereg_ledger.core.graph import Graph
+from prereg_ledger.core.history import Change, History
+from prereg_ledger.core.stamp import Relation
 
 RELATIONS: dict[Relation, str] = {
     "result-first": "The result was committed before the freeze.",

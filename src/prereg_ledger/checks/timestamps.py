@@ -6,7 +6,7 @@ from prereg_ledger.checks.appending import joined
 from prereg_ledger.checks.model import Fault, Study, World
 from prereg_ledger.checks.sealing import Document
 from prereg_ledger.ledger.entries import Timestamp
-from prereg_ledger.report import TimestampReport
+from prereg_ledger.report.model import TimestampReport
 from prereg_ledger.text.canonical import digest
 
 

@@ -12,7 +12,8 @@ from prereg_ledger.checks.model import Fault, Filed
 from prereg_ledger.checks.sealing import Document
 from prereg_ledger.errors import InvalidInput
 from prereg_ledger.ledger import codec, layout
-from prereg_ledger.report import Finding, Report
+from prereg_ledger.report.findings import Finding
+from prereg_ledger.report.model import Report
 from prereg_ledger.rules import RULES
 from prereg_ledger.text.canonical import canonical
 from prereg_ledger.text.visible import quoted

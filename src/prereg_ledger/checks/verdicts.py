@@ -2,12 +2,13 @@
 
 from prereg_ledger.checks import protocols
 from prereg_ledger.checks.model import Result, SealedBlock, Study
+from prereg_ledger.core.history import History, MissingObject
+from prereg_ledger.core.stamp import worst
 from prereg_ledger.errors import InvalidInput
 from prereg_ledger.gates.decide import decide, undecided
 from prereg_ledger.gates.tables import MAX_TABLE_BYTES
-from prereg_ledger.history.files import History, MissingObject
-from prereg_ledger.records.protocol import Protocol
-from prereg_ledger.report import Verdict, worst
+from prereg_ledger.ledger.protocol import Protocol
+from prereg_ledger.report.verdicts import Verdict
 from prereg_ledger.text import globs
 
 

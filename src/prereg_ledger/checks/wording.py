@@ -6,11 +6,11 @@ from collections.abc import Iterator
 
 from prereg_ledger.checks import protocols
 from prereg_ledger.checks.model import Fault, Result, Study
-from prereg_ledger.history.files import History, MissingObject
-from prereg_ledger.records.lines import plain, scan
-from prereg_ledger.records.protocol import ForbiddenPhrase
+from prereg_ledger.core.history import History, MissingObject
+from prereg_ledger.ledger.protocol import ForbiddenPhrase
 from prereg_ledger.text import globs
 from prereg_ledger.text.canonical import canonical, is_opaque, line_at
+from prereg_ledger.text.lines import plain, scan
 from prereg_ledger.text.patterns import pattern
 
 _DECLARATION = pattern(

@@ -18,7 +18,7 @@ def adopt(
 
     Example: prereg adopt --dry-run
     """
-    from prereg_ledger.reports.phrases import tally
+    from prereg_ledger.render.phrases import tally
 
     adoption = api.adopt(pairs=options.pairs(pair), records=records or (), dry_run=dry_run, commit=not no_commit)
     results, count = adoption.audit.results_by_record(), counted(len(adoption.entries), "record")

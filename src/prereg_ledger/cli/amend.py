@@ -7,7 +7,7 @@ import prereg_ledger as api
 from prereg_ledger.cli import options
 from prereg_ledger.cli.output import announce
 from prereg_ledger.errors import PreregError
-from prereg_ledger.records.labels import Kind
+from prereg_ledger.ledger.labels import Kind
 
 
 def amend(

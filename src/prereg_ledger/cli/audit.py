@@ -19,11 +19,11 @@ def audit(
 
     Example: prereg audit ../their-clone --pair plan.md results.csv
     """
-    from prereg_ledger.api.reviewing import audit_evidence
+    from prereg_ledger.commands.audit import audit_evidence
 
     evidence = audit_evidence(repo, options.pairs(pair), records or (), rev, strict, exhibits=format == "html")
     if format == "text":
-        from prereg_ledger.reports.audit import print_audit
+        from prereg_ledger.render.audit import print_audit
 
         with screen_for(output) as screen:
             print_audit(screen, evidence.report)

@@ -1,6 +1,6 @@
 import prereg_ledger as api
 from prereg_ledger.cli import options
-from prereg_ledger.reports.screen import Screen
+from prereg_ledger.render.screen import Screen
 
 
 def diff(id: options.Id) -> None:

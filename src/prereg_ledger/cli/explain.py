@@ -3,7 +3,7 @@ from typing import Annotated
 from typer import Argument
 
 from prereg_ledger.errors import PreregError, did_you_mean
-from prereg_ledger.reports.screen import Screen, styled
+from prereg_ledger.render.screen import Screen, styled
 
 
 def explain(

@@ -5,7 +5,7 @@ from typer import Argument, Option
 import prereg_ledger as api
 from prereg_ledger.cli import options
 from prereg_ledger.cli.output import landing
-from prereg_ledger.reports.screen import Screen
+from prereg_ledger.render.screen import Screen
 from prereg_ledger.text.visible import counted
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from prereg_ledger.cli.output import show_progress
 from prereg_ledger.errors import PreregError
-from prereg_ledger.reports.screen import Screen
+from prereg_ledger.render.screen import Screen
 
 _INTERRUPTED = 130
 

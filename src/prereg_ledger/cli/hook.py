@@ -5,7 +5,7 @@ from typer import Argument, Exit, Typer
 
 import prereg_ledger as api
 from prereg_ledger.cli.output import say
-from prereg_ledger.reports.screen import Screen
+from prereg_ledger.render.screen import Screen
 
 hook = Typer(help="Install or remove the git hooks.\n\nExample: prereg hook install", no_args_is_help=True)
 
@@ -33,8 +33,8 @@ def pre_receive() -> None:
 
 
 def _check(remote: str | None) -> None:
-    from prereg_ledger.api.pushes import check_push, framework_lines
-    from prereg_ledger.reports.pushes import print_push
+    from prereg_ledger.commands.shared.pushes import check_push, framework_lines
+    from prereg_ledger.render.pushes import print_push
 
     lines = framework_lines() or sys.stdin.buffer.read().decode(errors="replace").split("\n")
     pushes = list(check_push(lines, remote))

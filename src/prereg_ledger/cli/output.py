@@ -7,12 +7,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from prereg_ledger.reports.screen import Screen
+from prereg_ledger.render.screen import Screen
 
 if TYPE_CHECKING:
-    from prereg_ledger.api.writing import Written
-    from prereg_ledger.evidence import Evidence
-    from prereg_ledger.report import Report
+    from prereg_ledger.commands.shared.writing import Written
+    from prereg_ledger.report.evidence import Evidence
+    from prereg_ledger.report.model import Report
 
 _LONG_HISTORY = 5000
 
@@ -40,20 +40,20 @@ def screen_for(output: str | None) -> Iterator[Screen]:
 def deliver(report: "Report", format: str = "text", output: str | None = None) -> int:
     """Write a verification, and give its exit code."""
     if format == "text":
-        from prereg_ledger.reports.overview import print_verification
+        from prereg_ledger.render.overview import print_verification
 
         with screen_for(output) as screen:
             print_verification(screen, report)
     elif format == "json":
-        from prereg_ledger.reports.jsontext import as_json
+        from prereg_ledger.render.jsontext import as_json
 
         emit(as_json(report), output)
     elif format == "sarif":
-        from prereg_ledger.reports.sarif import as_sarif
+        from prereg_ledger.render.sarif import as_sarif
 
         emit(as_sarif(report), output)
     else:
-        from prereg_ledger.reports.github import as_annotations, as_summary
+        from prereg_ledger.render.github import as_annotations, as_summary
 
         emit(as_annotations(report), output)
         if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
@@ -64,18 +64,18 @@ def deliver(report: "Report", format: str = "text", output: str | None = None) -
 
 def document(evidence: "Evidence", format: str) -> str:
     if format == "html":
-        from prereg_ledger.reports.page import as_page
+        from prereg_ledger.render.page import as_page
 
         return as_page(evidence)
     if format == "markdown":
-        from prereg_ledger.reports.markdown import as_markdown
+        from prereg_ledger.render.markdown import as_markdown
 
         return as_markdown(evidence.report)
     if format == "badge":
-        from prereg_ledger.reports.badge import as_badge
+        from prereg_ledger.render.badge import as_badge
 
         return as_badge(evidence.report)
-    from prereg_ledger.reports.jsontext import as_json
+    from prereg_ledger.render.jsontext import as_json
 
     return as_json(evidence.report)
 

@@ -5,7 +5,7 @@ from typer import Argument
 import prereg_ledger as api
 from prereg_ledger.cli import options
 from prereg_ledger.cli.output import emit
-from prereg_ledger.reports.screen import Screen
+from prereg_ledger.render.screen import Screen
 
 
 def show(
@@ -16,8 +16,8 @@ def show(
 
     Example: prereg show plan.md --format json
     """
-    from prereg_ledger.reports.jsontext import as_json
-    from prereg_ledger.reports.record import print_record
+    from prereg_ledger.render.jsontext import as_json
+    from prereg_ledger.render.record import print_record
 
     record = api.show(file)
     if format == "json":

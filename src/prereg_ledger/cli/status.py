@@ -24,10 +24,10 @@ def status(
         return
     with screen_for(output) as screen:
         if id is None:
-            from prereg_ledger.reports.overview import print_status
+            from prereg_ledger.render.overview import print_status
 
             print_status(screen, evidence.report)
         else:
-            from prereg_ledger.reports.study import print_study
+            from prereg_ledger.render.study import print_study
 
             print_study(screen, evidence)

@@ -4,7 +4,7 @@ import prereg_ledger as api
 from prereg_ledger.cli import options
 from prereg_ledger.cli.output import emit
 from prereg_ledger.errors import Unproven
-from prereg_ledger.reports.screen import Screen
+from prereg_ledger.render.screen import Screen
 
 
 def verdict(id: options.Id, format: options.TextOrJson = "text") -> None:
@@ -12,8 +12,8 @@ def verdict(id: options.Id, format: options.TextOrJson = "text") -> None:
 
     Example: prereg verdict DEPTH-1
     """
-    from prereg_ledger.reports.jsontext import as_json
-    from prereg_ledger.reports.verdict import print_verdict
+    from prereg_ledger.render.jsontext import as_json
+    from prereg_ledger.render.verdict import print_verdict
 
     found = api.verdict(id)
     if format == "json":

@@ -8,8 +8,8 @@ from prereg_ledger.gates.evaluate import Column, Evaluator, Value, truth
 from prereg_ledger.gates.expressions import Expression
 from prereg_ledger.gates.program import Program, compile_protocol
 from prereg_ledger.gates.tables import Table
-from prereg_ledger.records.protocol import Protocol
-from prereg_ledger.report import GateReport, Observed, Verdict
+from prereg_ledger.ledger.protocol import Protocol
+from prereg_ledger.report.verdicts import GateReport, Observed, Verdict
 
 _SHOWN_ROWS = 20
 _SHOWN_DIGITS = Context(prec=28, traps=[])

@@ -6,7 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 
 from prereg_ledger.errors import did_you_mean
 from prereg_ledger.gates.expressions import Expression, Field, parse
-from prereg_ledger.records.protocol import Protocol
+from prereg_ledger.ledger.protocol import Protocol
 from prereg_ledger.text.yamlio import Parsed
 
 MAX_EXPRESSIONS = 500

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
+from prereg_ledger.core.history import Blobs, MissingObject
 from prereg_ledger.errors import PreregError
 from prereg_ledger.git.batch import blob_id, read_many
 from prereg_ledger.git.repo import Repo
-from prereg_ledger.history.files import Blobs, MissingObject
 
 if TYPE_CHECKING:
     import pygit2

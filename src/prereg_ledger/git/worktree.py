@@ -3,11 +3,11 @@
 import os
 from collections.abc import Iterable, Iterator
 
+from prereg_ledger.core.history import Changes
 from prereg_ledger.errors import PreregError
 from prereg_ledger.git.batch import blob_id
 from prereg_ledger.git.repo import Repo, as_text
 from prereg_ledger.git.scan import DIFF_TREE, add_changes
-from prereg_ledger.history.files import Changes
 from prereg_ledger.text.canonical import MAX_RECORD_BYTES
 from prereg_ledger.text.globs import literal_prefix, select
 

@@ -4,10 +4,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from prereg_ledger.ledger.labels import Kind
 from prereg_ledger.ledger.layout import DEFAULT_RESULTS
-from prereg_ledger.records.labels import Kind
-from prereg_ledger.records.protocol import Glob, Many, RecordId, Word
-from prereg_ledger.report import RecordState
+from prereg_ledger.ledger.protocol import Glob, Many, RecordId, Word
+from prereg_ledger.ledger.states import RecordState
 from prereg_ledger.text.yamlio import Strict
 
 Digest = Annotated[str, Field(pattern=r"^sha256:[0-9a-f]{64}$")]

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Iterable
 
 from prereg_ledger.records.header import Found
-from prereg_ledger.records.lines import plain
 from prereg_ledger.records.model import Item
 from prereg_ledger.records.passages import OPENING, Passage
 from prereg_ledger.records.thresholds import THRESHOLD
+from prereg_ledger.text.lines import plain
 from prereg_ledger.text.patterns import pattern
 
 _SEPARATOR = r"(?:\s*\([^()]{0,120}\))?(?:\s*[:—–\t]|\.\s|\s-\s|\)\s)"

@@ -6,10 +6,10 @@ A plan has sections called `Outcomes` and `Withdrawal` too, so a label alone is 
 import re
 from dataclasses import replace
 
-from prereg_ledger.records.blocks import Block, make_block
-from prereg_ledger.records.dates import ANY_DATE
-from prereg_ledger.records.labels import WITHDRAWN, Kind, Label, log_after, read_label
-from prereg_ledger.records.lines import NUMBERED_HEADING, RULE, Line, reflow, scan
+from prereg_ledger.ledger.blocks import Block, make_block
+from prereg_ledger.ledger.labels import WITHDRAWN, Kind, Label, log_after, read_label
+from prereg_ledger.text.dates import ANY_DATE
+from prereg_ledger.text.lines import NUMBERED_HEADING, RULE, Line, reflow, scan
 from prereg_ledger.text.patterns import pattern
 
 _ANY_LABEL = ("amend", "addend", "correction", "errat", "corrig", "deviation", "note", "admission", "withdr", "outcome")

@@ -3,12 +3,12 @@
 import re
 from typing import Literal, NamedTuple
 
-from prereg_ledger.records.blocks import Block
-from prereg_ledger.records.dates import DATE, first_date
-from prereg_ledger.records.frontmatter import body_start
-from prereg_ledger.records.ids import is_id
-from prereg_ledger.records.lines import RULE, plain, reflow, scan
+from prereg_ledger.ledger.blocks import Block
+from prereg_ledger.ledger.frontmatter import body_start
+from prereg_ledger.ledger.ids import is_id
 from prereg_ledger.text.canonical import line_at
+from prereg_ledger.text.dates import DATE, first_date
+from prereg_ledger.text.lines import RULE, plain, reflow, scan
 from prereg_ledger.text.patterns import pattern
 
 State = Literal["draft", "frozen", "held", "withdrawn", "superseded"]

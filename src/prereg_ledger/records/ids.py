@@ -1,37 +1,15 @@
-"""Record IDs, and the names that tie a record's file to its results."""
+"""The ID and the result names that follow from a record's file name."""
 
 import posixpath
 import re
 import unicodedata
 
-from prereg_ledger.errors import Refusal
+from prereg_ledger.ledger.ids import is_id
 from prereg_ledger.text import globs
 from prereg_ledger.text.patterns import pattern
 
-_ID = pattern(r"[A-Za-z0-9](?:[A-Za-z0-9._-]{0,98}[A-Za-z0-9_-])?")
-_TAKEN = pattern(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?|config\.yaml", re.I)
 PREREG_WORD = pattern(r"(?<![a-z])pre[-_ ]?reg(?:ist[a-z]*)?s?(?![a-z])", re.I)
 _GENERIC = {"", "readme", "index"}
-
-
-def is_id(text: str) -> bool:
-    return bool(_ID.fullmatch(text)) and not _TAKEN.fullmatch(text)
-
-
-def check_id(text: str) -> str:
-    if not is_id(text):
-        raise ValueError(
-            f"`{text}` cannot be an ID: use up to 100 ASCII letters, digits, dots, hyphens and underscores, "
-            "starting with a letter or digit, and no name that Windows reserves"
-        )
-    return text
-
-
-def require_id(text: str) -> None:
-    try:
-        check_id(text)
-    except ValueError as error:
-        raise Refusal(str(error), "Choose another ID.") from None
 
 
 def stem(path: str) -> str:

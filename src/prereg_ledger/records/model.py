@@ -2,9 +2,9 @@
 
 from pydantic import Field
 
+from prereg_ledger.ledger.labels import Kind
+from prereg_ledger.ledger.protocol import Protocol
 from prereg_ledger.records.header import State
-from prereg_ledger.records.labels import Kind
-from prereg_ledger.records.protocol import Protocol
 from prereg_ledger.text.yamlio import Strict
 
 

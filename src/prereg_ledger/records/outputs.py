@@ -4,9 +4,9 @@ import posixpath
 import re
 
 from prereg_ledger.records.header import Found
-from prereg_ledger.records.lines import scan
 from prereg_ledger.text import globs
 from prereg_ledger.text.canonical import line_at
+from prereg_ledger.text.lines import scan
 from prereg_ledger.text.patterns import pattern
 
 _PATH = r"(?<![\w./:~$\\-])[\w.{<][\w.{}<>*/@+-]{2,300}+"

@@ -7,7 +7,7 @@ from typing import Literal
 
 from markdown_it import MarkdownIt
 
-from prereg_ledger.records.lines import NUMBERED_HEADING, plain
+from prereg_ledger.text.lines import NUMBERED_HEADING, plain
 from prereg_ledger.text.patterns import pattern
 
 OPENING = 2000

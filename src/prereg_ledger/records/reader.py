@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 
 from prereg_ledger.errors import InvalidInput
-from prereg_ledger.records import design, frontmatter, header
+from prereg_ledger.ledger import frontmatter
+from prereg_ledger.records import design, header
 from prereg_ledger.records.header import Found
-from prereg_ledger.records.lines import reflow, spaced
 from prereg_ledger.records.model import Item, Record, RecordBlock
 from prereg_ledger.records.passages import passages
 from prereg_ledger.records.summary import summarise
 from prereg_ledger.text.canonical import digest, is_opaque, line_at
+from prereg_ledger.text.lines import reflow, spaced
 
 MAX_LINES = 100_000
 

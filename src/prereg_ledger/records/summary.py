@@ -3,14 +3,15 @@
 from dataclasses import dataclass, field
 
 from prereg_ledger.errors import InvalidInput
-from prereg_ledger.records import frontmatter, header
-from prereg_ledger.records.blocks import Block
+from prereg_ledger.ledger import frontmatter
+from prereg_ledger.ledger.blocks import Block
+from prereg_ledger.ledger.protocol import Protocol
+from prereg_ledger.records import header
 from prereg_ledger.records.embedded import find_blocks
 from prereg_ledger.records.header import Found, State
-from prereg_ledger.records.lines import spaced
 from prereg_ledger.records.outputs import read_result_paths
-from prereg_ledger.records.protocol import Protocol
 from prereg_ledger.text.canonical import MAX_RECORD_BYTES, is_opaque
+from prereg_ledger.text.lines import spaced
 from prereg_ledger.text.yamlio import Parsed
 
 

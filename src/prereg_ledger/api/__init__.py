@@ -1,1 +1,0 @@
-"""What Python callers and the command line both use. `prereg_ledger` exports the public names."""

@@ -1,0 +1,1 @@
+"""One file for each command, named after it. `prereg_ledger` exports their functions as the Python API."""

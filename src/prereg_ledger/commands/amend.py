@@ -1,0 +1,127 @@
+"""`amend`: appends a block to a frozen record."""
+
+import datetime
+import os
+import posixpath
+import typing
+
+from prereg_ledger.checks import protocols
+from prereg_ledger.checks.appending import Sealed
+from prereg_ledger.checks.model import SealedBlock, Study
+from prereg_ledger.checks.uncommitted import on_disk
+from prereg_ledger.commands.freeze import require_pins
+from prereg_ledger.commands.shared.session import find_study
+from prereg_ledger.commands.shared.writing import Writer, Written, writing
+from prereg_ledger.errors import InvalidInput, PreregError, Refusal, Unproven, did_you_mean
+from prereg_ledger.git.repo import Directory
+from prereg_ledger.ledger import layout
+from prereg_ledger.ledger.blocks import has_conflict_markers, split_appended
+from prereg_ledger.ledger.entries import BlockFile
+from prereg_ledger.ledger.frontmatter import DATA_SUFFIXES
+from prereg_ledger.ledger.labels import Kind
+from prereg_ledger.records.summary import check_size
+from prereg_ledger.text.canonical import canonical, digest, is_opaque, line_count
+from prereg_ledger.text.lines import scan
+from prereg_ledger.text.visible import counted, quoted
+
+
+def amend(
+    *ids: str,
+    kind: Kind = "amendment",
+    text: str | None = None,
+    file: Directory | None = None,
+    commit: bool = True,
+    repo: Directory = ".",
+) -> Written:
+    """Append a dated block, from `text` or from a file, to each of these records."""
+    if kind not in typing.get_args(Kind):
+        raise PreregError(f"`{kind}` is not a kind of block", did_you_mean(kind, list(typing.get_args(Kind))))
+    if not ids or (text is None) == (file is None):
+        raise PreregError("a block needs a record and exactly one text", "Give an ID, and either -m TEXT or --file.")
+    with writing(repo) as writer:
+        data = (text or "").encode(errors="replace")
+        if file is not None:
+            with open(os.path.join(writer.repo.start, file), "rb") as opened:
+                check_size(os.fstat(opened.fileno()).st_size, os.fspath(file))
+                data = opened.read()
+        suffix = os.path.splitext(file)[1] if file else ""
+        studies = list(dict.fromkeys(find_study(writer.judgement, name) for name in ids))
+        for study in studies:
+            _amend(writer, study, kind, data, suffix, commit)
+        return writer.finish(f"Add {kind} to {', '.join(study.id for study in studies)}"[:200], commit)
+
+
+def intact_on_disk(writer: Writer, study: Study) -> Sealed:
+    """The record's state in the working copy. Raises Refusal if it is damaged and that was not accepted."""
+    if study.id not in writer.judgement.documents:
+        raise Unproven(f"{study.id} cannot be read: {study.missing}", "Clone without --filter.")
+    document = writer.judgement.documents[study.id][0]
+    data = writer.disk.raw(study.path)
+    changed = writer.disk.changed({study.path: writer.history.now(study.path)})
+    state = on_disk(document, data, writer.disk) if changed else document.head
+    if not (state.intact or writer.judgement.is_accepted(state.cause)) or data is None:
+        raise Refusal("the file does not hold the sealed text", f"prereg restore {study.id}", path=study.path)
+    return state
+
+
+def _amend(writer: Writer, study: Study, kind: Kind, data: bytes, suffix: str, commit: bool) -> None:
+    state, today = intact_on_disk(writer, study), datetime.date.today().isoformat()
+    text, raw = canonical(data), writer.disk.raw(study.path) or b""
+    separate = is_opaque(canonical(raw)) or is_opaque(state.frozen) or study.path.lower().endswith(DATA_SUFFIXES)
+    if is_opaque(text) and suffix.lower() in ("", ".md", ".txt"):
+        raise InvalidInput("the block is not UTF-8 text", "Save it as UTF-8.")
+    if not is_opaque(text):
+        text, suffix = _as_block(text, kind, today), ".md"
+        for block in split_appended("", text):
+            overrides = protocols.read_overrides(study, SealedBlock(block, "", "the new block", []), study.blocks)
+            require_pins(writer, overrides.pins if overrides else (), commit)
+        data = text.encode()
+    if separate or is_opaque(text):
+        path = f"{posixpath.splitext(study.path)[0]}.{kind}-{today}-{digest(text)[7:13]}{suffix}"
+        if writer.history.now(path):
+            raise Refusal("this block was added already", "Change its text.", path=path)
+        keys = {"kind": kind, "path": path, "digest": digest(text), "lines": line_count(text), "date": today}
+        writer.add_entry(study.id, BlockFile.model_validate({"format": layout.FORMAT, "entry": "block", **keys}))
+        writer.files[path], writer.sealed[path] = data, text
+    else:
+        _append(writer, study, state, raw, text, commit)
+    if study.results and kind != "outcome":
+        writer.notes.append(
+            f"{study.id} has {counted(len(study.results), 'result')} already, which this does not govern."
+        )
+    if study.protocol and study.protocol.cosigners and (kind in ("amendment", "admission") or "```prereg" in text):
+        writer.notes.append(f"It is not in force until it is co-signed: prereg cosign {study.id} --key FILE")
+
+
+def _append(writer: Writer, study: Study, state: Sealed, raw: bytes, text: str, commit: bool) -> None:
+    head = writer.judgement.documents[study.id][0].head
+    pending = [piece.block.text for piece in state.pieces[len(head.pieces) :]]
+    writer.sealed[study.path] = head.actual or ""
+    if pending == [block.text for block in split_appended("", text)]:
+        writer.files[study.path] = None  # An interrupted run wrote this very block.
+        return
+    if pending and commit:
+        fix = f"git commit {quoted(study.path)}\nOr, to drop that text: prereg restore {study.id}"
+        raise Refusal("the file has appended text that is not committed", fix, path=study.path)
+    ending = b"\r\n" if b"\r\n" in raw else b"\n"
+    data = raw.rstrip(b" \t\r\n") + ending * 2 + text.encode().replace(b"\n", ending)
+    check_size(len(data), study.path)
+    writer.files[study.path] = data
+
+
+def _as_block(text: str, kind: Kind, today: str) -> str:
+    """The text under a dated heading, unless it brings a heading of this kind itself."""
+    text = text.lstrip("\n")
+    if not text:
+        raise Refusal("the block is empty", "Say what changes, and why.")
+    if has_conflict_markers(text):
+        raise Refusal("the block holds conflict markers", "Remove them.")
+    blocks = split_appended("", text)
+    if text.startswith("#") and [(block.kind, block.labelled) for block in blocks] == [(kind, True)]:
+        return text
+    lines = text.split("\n")
+    for line in scan(lines):
+        if 0 < line.level < 3:
+            underlined = not lines[line.at].lstrip().startswith("#")
+            lines[line.at : line.at + 1 + underlined] = [f"### {line.text}", *[""] * underlined]
+    return f"## {kind.capitalize()} {today}\n\n" + "\n".join(lines).rstrip("\n") + "\n"

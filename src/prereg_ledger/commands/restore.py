@@ -1,0 +1,81 @@
+"""`restore`: puts sealed text and entries back."""
+
+import hashlib
+import posixpath
+
+from prereg_ledger.checks.appending import Sealed, joined, owed
+from prereg_ledger.checks.sealing import Document
+from prereg_ledger.commands.shared.session import examine, find_study
+from prereg_ledger.commands.shared.writing import Writer, Written, writing
+from prereg_ledger.errors import Refusal, Unproven
+from prereg_ledger.git import transaction
+from prereg_ledger.git.repo import Directory
+from prereg_ledger.ledger import layout
+from prereg_ledger.text.canonical import canonical
+
+
+def restore(id: str, repo: Directory = ".") -> Written:
+    """Put a record's sealed text and entries back in the working copy, and stage them. What is replaced is saved."""
+    with writing(repo) as writer:
+        judgement = writer.judgement
+        folders = {layout.owner(filed.path) for filed in judgement.ledger.filed}
+        name = id if id in folders else find_study(judgement, id).id
+        if name in judgement.studies and name not in judgement.documents:
+            raise Unproven(f"{name} cannot be read in this clone", "Clone without --filter.")
+        staged = writer.disk.staged_blobs()
+        for document in judgement.documents.get(name, []):
+            _restore_document(writer, document, staged)
+        for filed in judgement.ledger.filed:
+            if layout.owner(filed.path) == name and not judgement.is_accepted(filed.cause):
+                blob = filed.blob if filed.cause else writer.history.now(filed.path) or filed.blob
+                _put(writer, filed.path, writer.history.text(blob), blob, staged)
+        return writer.finish("", commit=False) if writer.files else Written([], None)
+
+
+def _restore_document(writer: Writer, document: Document, staged: dict[str, str]) -> None:
+    head = document.head
+    accepted = [state for state in (head, *head.earlier) if writer.judgement.is_accepted(state.cause)]
+    if accepted and not head.intact:
+        text = accepted[0].actual
+    elif document.verified:
+        text = joined(head.frozen, owed([head, *_other_sides(writer, document)]))
+    else:
+        raise Refusal(
+            "no commit holds the text that was frozen", "Disclose that with --accept-current.", path=head.path
+        )
+    if text:
+        _put(writer, head.path, text, document.blobs.get(text), staged)
+
+
+def _other_sides(writer: Writer, document: Document) -> list[Sealed]:
+    """The same document in a merge under way; or, in a rebase or cherry-pick, what the picked commit adds."""
+    repo, sides = writer.repo, []
+    merging = repo.merge_heads()
+    picked = not merging and writer.disk.unmerged(document.head.path)
+    for commit in (
+        merging or [each for name in ("CHERRY_PICK_HEAD", "REBASE_HEAD") if picked and (each := repo.commit(name))][:1]
+    ):
+        other = examine(repo, commit)
+        for twin in other.documents.get(document.record, []):
+            if twin.frozen == document.frozen:
+                pieces = [each for each in twin.head.pieces if merging or other.graph.head in twin.sealed_by[each.key]]
+                sides.append(Sealed(twin.head.path, twin.frozen, pieces, None))
+    return sides
+
+
+def _put(writer: Writer, path: str, text: str, blob: str | None, staged: dict[str, str]) -> None:
+    """Use the committed bytes where some blob has this text, so that line ends and trailing blanks return too."""
+    data, history = writer.disk.raw(path), writer.history
+    on_disk = data is not None and (canonical(data) == text or bool(blob and not writer.disk.changed({path: blob})))
+    in_index = path in staged and history.text(staged[path]) == text
+    if on_disk and in_index and not writer.disk.unmerged(path):
+        return
+    replaced = [] if on_disk or data is None else [data]
+    if path in staged and not in_index and staged[path] != history.now(path):
+        replaced.append(history.blobs.read(staged[path]))
+    for content in dict.fromkeys(replaced):
+        name = f"{hashlib.sha256(content).hexdigest()[:8]}-{posixpath.basename(path)}"
+        copy = transaction.private_folder(writer.repo, "replaced") / name
+        copy.write_bytes(content)
+        writer.notes.append(f"What {path} held is saved as {copy}")
+    writer.files[path] = None if on_disk else writer.disk.checked_out(path, blob) if blob else text.encode()

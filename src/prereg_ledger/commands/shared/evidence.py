@@ -1,0 +1,33 @@
+"""Gathers what a page shows beyond the report."""
+
+import os
+from collections import defaultdict
+from typing import TYPE_CHECKING
+
+from prereg_ledger.git import details
+from prereg_ledger.git.repo import Repo
+from prereg_ledger.report.evidence import Evidence
+from prereg_ledger.report.model import Report
+
+if TYPE_CHECKING:
+    from prereg_ledger.checks.judgement import Judgement
+
+
+def gather_evidence(repo: Repo, judgement: "Judgement", report: Report, exhibits: bool) -> Evidence:
+    evidence = Evidence(report, os.path.basename(repo.root).removesuffix(".git"))
+    if not exhibits:
+        return evidence
+    from prereg_ledger.checks.exhibits import exhibit
+
+    faults = defaultdict(list)
+    for fault in judgement.faults:
+        faults[fault.record].append(fault)
+    evidence.studies = {
+        each.id: exhibit(judgement, judgement.studies[each.id], faults[each.id]) for each in report.records
+    }
+    nodes = [node for study in evidence.studies.values() for node in study.nodes]
+    subjects = details.subjects(repo, {node.commit for node in nodes})
+    for node in nodes:
+        node.subject = subjects.get(node.commit, "")
+    evidence.name, evidence.commit_url = details.on_forge(repo) or (evidence.name, None)
+    return evidence

@@ -1,0 +1,121 @@
+"""Reads a draft from disk and works out its freeze entry. `freeze` and `adopt` share this."""
+
+import os
+import re
+import sys
+from dataclasses import dataclass
+from functools import cached_property
+
+from prereg_ledger.checks import claims
+from prereg_ledger.commands.shared.writing import Writer
+from prereg_ledger.errors import InvalidInput, PreregError, Refusal
+from prereg_ledger.git.repo import Directory
+from prereg_ledger.ledger import codec, layout
+from prereg_ledger.ledger.blocks import Block
+from prereg_ledger.ledger.entries import Freeze, FrozenBlock, SeenResult
+from prereg_ledger.records.summary import Summary, check_size
+from prereg_ledger.text.canonical import canonical, digest, line_count
+from prereg_ledger.text.visible import shorten
+
+
+@dataclass
+class Frozen:
+    """A freeze entry that was written, or would be, and the commit that holds it."""
+
+    entry: Freeze
+    commit: str | None
+    notes: list[str]
+
+
+class Intake:
+    def __init__(self, writer: Writer) -> None:
+        self._writer, self._judgement = writer, writer.judgement
+        self.records = {
+            document.head.path: name for name, own in writer.judgement.documents.items() for document in own
+        }
+        self._ids = {name.casefold(): study.path for name, study in writer.judgement.studies.items()}
+        folder = writer.repo.absolute(layout.LEDGER)
+        for name in os.listdir(folder) if os.path.isdir(folder) else ():
+            path = layout.freeze_path(name)
+            if name.casefold() not in self._ids and (data := writer.disk.raw(path)):
+                self._ids[name.casefold()] = self._pending(name, data, path)
+
+    def locate(self, typed: Directory) -> str:
+        repo = self._writer.repo
+        path = repo.relative(os.path.realpath(os.path.join(repo.start, typed)))
+        if not os.path.isfile(repo.absolute(path)):
+            raise PreregError(f"no such file: {typed}", "Name the record's file, or start one with `prereg new ID`.")
+        check_size(os.path.getsize(repo.absolute(path)), path)
+        if path.startswith(layout.LEDGER) or re.search(r"[\ud800-\udfff]", path):
+            raise Refusal("a record needs a UTF-8 name outside the ledger", "Rename the file.", path=path)
+        return path
+
+    def read(self, paths: list[str]) -> dict[str, str]:
+        """The canonical text that a commit would hold for each file."""
+        history, blobs = self._writer.history, self._writer.disk.blob_ids(paths, write=True)
+        history.prefetch(blobs)
+        # `locate` has held each file to the size limit.
+        return {
+            path: canonical(history.read(blob, sys.maxsize) or b"") for path, blob in zip(paths, blobs, strict=True)
+        }
+
+    def holder(self, record_id: str, path: str) -> str | None:
+        """The record that has this ID already. An uncommitted freeze of the same file may be done again."""
+        taken = self._ids.get(record_id.casefold())
+        return None if taken == f"{record_id}\0{path}" else taken and taken.rpartition("\0")[2]
+
+    def existing(self, globs: tuple[str, ...], in_history: bool = True) -> list[SeenResult]:
+        """The results that exist already: in history, on another local branch, or only on disk."""
+        history, disk = self._writer.history, self._writer.disk
+        committed = set(claims.candidates(globs, history.paths)).difference(self.records)
+        found = {path: "" for result in claims.follow(self._judgement.moves, committed) for path in result.trail.paths}
+        known = set(found)
+        found = found if in_history else {}
+        for path in claims.candidates(globs, sorted(self._elsewhere)):
+            found.setdefault(path, self._elsewhere[path])
+        on_disk = [path for path in claims.candidates(globs, disk.files_near(globs)) if path not in known]
+        found.update(zip(on_disk, disk.blob_ids(on_disk), strict=True))
+        return [
+            SeenResult(file=os.fsencode(path).decode(errors="backslashreplace"), blob=blob)
+            for path, blob in sorted(found.items())
+            if path not in self.records and (in_history or path not in known)
+        ]
+
+    def entry(
+        self, record_id: str, path: str, text: str, summary: Summary, blocks: list[Block], **keys: object
+    ) -> Freeze:
+        """Make the entry, and put it and the record among the files to commit."""
+        state = summary.state[0] if summary.state and summary.state[0] != "draft" else "frozen"
+        listed = [
+            FrozenBlock(kind=each.kind, line=each.line, lines=each.text.count("\n"), date=each.date) for each in blocks
+        ]
+        entry = Freeze.model_validate(
+            {
+                "format": layout.FORMAT,
+                "entry": "freeze",
+                "id": record_id,
+                "path": path,
+                "digest": digest(text),
+                "lines": line_count(text),
+                "title": shorten(summary.title.value, 200) if summary.title else None,
+                "state": state,
+                "blocks": listed,
+                **keys,
+            }
+        )
+        self._ids[record_id.casefold()] = path
+        self._writer.add_entry(record_id, entry)
+        self._writer.files[path], self._writer.sealed[path] = None, text
+        return entry
+
+    @cached_property
+    def _elsewhere(self) -> dict[str, str]:
+        ids = self._judgement.graph.ids
+        return self._writer.disk.elsewhere(ids[-1] if ids else None)
+
+    @staticmethod
+    def _pending(name: str, data: bytes, path: str) -> str:
+        try:
+            return f"{name}\0{getattr(codec.load(data, path), 'path', path)}"
+        except InvalidInput:
+            return path

@@ -1,0 +1,63 @@
+"""What the pre-push and pre-receive hooks check: each new tip, against the tip that it replaces."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from prereg_ledger.checks.assemble import assemble, conclude
+from prereg_ledger.commands.shared.session import examine
+from prereg_ledger.commands.verify import inspect
+from prereg_ledger.errors import PreregError
+from prereg_ledger.git.repo import Directory, Repo
+from prereg_ledger.report.model import Report
+
+
+@dataclass
+class Push:
+    """One ref of a push. A deletion has no report, and names the records that go with the ref."""
+
+    ref: str
+    report: Report | None = None
+    abandoned: list[str] = field(default_factory=list)
+
+
+def framework_lines() -> list[str]:
+    """The pre-commit framework reads git's lines itself, and passes one ref on in the environment."""
+    if not (ref := os.environ.get("PRE_COMMIT_REMOTE_BRANCH")):
+        return []
+    tip = os.environ.get("PRE_COMMIT_TO_REF") or os.environ.get("PRE_COMMIT_LOCAL_BRANCH", "HEAD")
+    return [f"- {tip} {ref} {os.environ.get('PRE_COMMIT_FROM_REF') or '0'}"]
+
+
+def check_push(lines: list[str], remote: str | None, repo: Directory = ".") -> Iterator[Push]:
+    """`lines` are what git gives the hook. `remote` is None on the server."""
+    opened = Repo(repo)
+    published = "--all" if remote is None else f"--remotes={remote}"
+    for line in filter(None, lines):
+        if len(words := line.rsplit(maxsplit=3)) < 3:
+            raise PreregError(f"not a line that git gives this hook: {line[:80]}", "Git runs this command itself.")
+        old, new, ref = words[-3:] if remote is None else (words[-1], words[-3], words[-2])
+        known, tip = opened.commit(old), opened.commit(new)
+        if not new.strip("0"):
+            yield Push(ref, abandoned=_abandoned(opened, known) if known else [])
+        elif tip and ref.startswith(("refs/heads/", "refs/tags/")):
+            if old.strip("0") and not known:
+                raise PreregError(f"{ref} on the remote is at a commit that you do not have", "Run `git fetch` first.")
+            if known or opened.commits_since(tip, published):
+                yield Push(ref, _judge(opened, tip, known))
+
+
+def _judge(repo: Repo, tip: str, old: str | None) -> Report:
+    report = assemble(inspect(repo, tip, trusted=old))
+    # A co-signer can sign only what has been pushed.
+    report.findings = [
+        replace(finding, severity="warning") if finding.rule == "cosign-missing" else finding
+        for finding in report.findings
+    ]
+    return conclude(report, strict=False, needs_records=False)
+
+
+def _abandoned(repo: Repo, tip: str) -> list[str]:
+    """The records of a deleted ref that HEAD's history does not have."""
+    kept = examine(repo, repo.commit("HEAD")).studies
+    return [name for name in examine(repo, tip).studies if name not in kept]

@@ -1,0 +1,160 @@
+"""What every path held at every commit."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from operator import itemgetter
+from typing import NamedTuple, Protocol
+
+from prereg_ledger.core.graph import Graph
+from prereg_ledger.text.canonical import MAX_RECORD_BYTES, canonical, opaque
+
+_COMMIT = itemgetter(0)
+_PREFETCHED_BYTES = 2**18
+_KEPT_BYTES = 4096  # Finding a small blob again costs more than keeping it.
+
+
+class Change(NamedTuple):
+    """A path that differs from the commit's first parent. An empty string stands for no file, or an empty one."""
+
+    commit: int
+    path: str
+    old: str
+    new: str
+
+
+class MissingObject(Exception):
+    """A blob that this clone does not hold. Never the same as "no such file"."""
+
+
+class Blobs(Protocol):
+    def read(self, blob: str) -> bytes: ...
+
+    def size(self, blob: str) -> int: ...
+
+    def read_many(self, blobs: Iterable[str], limit: int) -> dict[str, bytes | None]: ...
+    def omits_small_blobs(self) -> bool: ...
+
+
+@dataclass
+class Changes:
+    """Every commit's difference from its first parent, which is enough to rebuild any tree."""
+
+    by_path: dict[str, list[Change]] = field(default_factory=lambda: defaultdict(list))
+    by_commit: dict[int, list[Change]] = field(default_factory=dict)
+    emptied: set[tuple[int, str]] = field(default_factory=set)
+    symlinks: set[str] = field(default_factory=set)
+    submodules: set[str] = field(default_factory=set)
+
+
+class History:
+    """The graph, the changes and the blobs of one head."""
+
+    def __init__(self, graph: Graph, changes: Changes, blobs: Blobs, gap: str | None = None) -> None:
+        self.graph, self.changes, self.blobs = graph, changes, blobs
+        self.gap = gap
+        """Why commits or trees are missing, if they are."""
+        self._texts: dict[str, str] = {}
+        self._small: dict[str, bytes | None] = {}
+
+    @cached_property
+    def paths(self) -> list[str]:
+        """Every path that ever held a non-empty file, sorted."""
+        return sorted(self.changes.by_path)
+
+    def of(self, path: str) -> list[Change]:
+        return self.changes.by_path.get(path, [])
+
+    def blob(self, path: str, commit: int) -> str:
+        change = self.graph.latest(self.of(path), commit, _COMMIT)
+        return change.new if change else ""
+
+    def now(self, path: str) -> str:
+        """The blob at the head."""
+        changes = self.of(path)
+        if len(changes) == 1 and not self.graph.arrivals(changes[0].commit):
+            return changes[0].new
+        return self.blob(path, self.graph.head) if changes else ""
+
+    def prefetch(self, blobs: Iterable[str]) -> None:
+        """Read these blobs at once, which is quicker than asking for each."""
+        self._small.update(self.blobs.read_many((blob for blob in blobs if blob not in self._small), _PREFETCHED_BYTES))
+
+    def blobs_of(self, paths: Iterable[str]) -> list[str]:
+        """All that these paths ever held."""
+        return [change.new for path in paths for change in self.of(path) if change.new]
+
+    def read(self, blob: str, limit: int = MAX_RECORD_BYTES) -> bytes | None:
+        """A blob's bytes; None if there are more than the limit."""
+        data = self._small.get(blob)
+        if data is None and self.blobs.size(blob) <= limit:
+            data = self.blobs.read(blob)
+            if len(data) <= _KEPT_BYTES:
+                self._small[blob] = data
+        return data
+
+    def text(self, blob: str) -> str:
+        """A blob's canonical text. A submodule, or a file too large to be a record, is opaque."""
+        if blob not in self._texts:
+            data = None if blob in self.changes.submodules else self.read(blob)
+            self._texts[blob] = opaque(blob) if data is None else canonical(data)
+        return self._texts[blob]
+
+    def inherited(self, change: Change) -> list[str]:
+        """What each parent held at the changed path."""
+        others = self.graph.parents[change.commit][1:]
+        return [change.old, *(self.blob(change.path, parent) for parent in others)] if others else [change.old]
+
+    def versions(self, path: str) -> list[Change]:
+        """The changes that put a blob at the path which no parent had there."""
+        return [change for change in self.of(path) if change.new and change.new not in self.inherited(change)]
+
+    def introduces(self, version: Change) -> bool:
+        return not version.old and not any(self.inherited(version))
+
+    def losses(self, path: str) -> list[int]:
+        """The commits to blame for the path's absence: deletions, and merges that leave one side's file out."""
+        graph, changes = self.graph, self.of(path)
+        suspects = {change.commit for change in changes if not change.new}
+        for change in changes:
+            if not change.old:
+                suspects.update(graph.arrivals(change.commit))
+        if not suspects:
+            return []
+        introductions = [version.commit for version in self.versions(path) if self.introduces(version)]
+        return [commit for commit in sorted(suspects) if self._loses(path, commit, introductions)]
+
+    def _loses(self, path: str, commit: int, introductions: list[int]) -> bool:
+        if self.blob(path, commit):
+            return False
+        graph = self.graph
+        holding = [parent for parent in graph.parents[commit] if self.blob(path, parent)]
+        lacking = [parent for parent in graph.parents[commit] if parent not in holding]
+        # A side that lacks a file it once had has deleted it, and the merge only passes that on.
+        return any(
+            any(graph.reaches(start, parent) for parent in holding)
+            and not any(graph.reaches(start, parent) for parent in lacking)
+            for start in introductions
+        )
+
+    def removed(self, commit: int) -> dict[str, str]:
+        """Path to blob, for each file that some parent has and the commit lacks."""
+        by_commit, parents = self.changes.by_commit, self.graph.parents[commit]
+        gone = {change.path: change.old for change in by_commit.get(commit, ()) if not change.new}
+        if len(parents) > 1:
+            side = {change.path for other in self.graph.merged_by(commit) for change in by_commit.get(other, ())}
+            for path in sorted(side):
+                if not self.blob(path, commit):
+                    gone.update((path, blob) for parent in parents[1:] if (blob := self.blob(path, parent)))
+        return gone
+
+    def holders(self, blobs: set[str]) -> dict[str, list[Change]]:
+        """Every change that brought one of these blobs, under any path."""
+        found: dict[str, list[Change]] = defaultdict(list)
+        if blobs:
+            for changes in self.changes.by_commit.values():
+                for change in changes:
+                    if change.new in blobs:
+                        found[change.new].append(change)
+        return found

@@ -1,0 +1,19 @@
+"""What a push hook prints. It is silent on a push that holds."""
+
+from prereg_ledger.render.findings import print_findings
+from prereg_ledger.render.screen import Screen
+from prereg_ledger.report.model import Report
+
+_TAKE_BACK = """\
+# If the commit at fault is not pushed yet, you can take it back. `git reflog` shows where the branch stood:
+git reset --soft COMMIT
+# Otherwise, follow the fix above and push again."""
+
+
+def print_push(screen: Screen, ref: str, report: Report | None, abandoned: list[str]) -> None:
+    if abandoned:
+        screen.text(f"prereg: deleting {ref} abandons the records {', '.join(abandoned)}, which HEAD does not have.")
+    if report and not report.ok:
+        print_findings(screen, [finding for finding in report.findings if finding.fails])
+        screen.text(f"prereg: the push of {ref} is stopped.", style="bold red")
+        screen.advice(_TAKE_BACK, 2)

@@ -1,0 +1,120 @@
+"""The report: the one answer that every command and format is made from."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from prereg_ledger.core.stamp import Relation, Stamp, Timing
+from prereg_ledger.ledger.states import RecordState
+from prereg_ledger.report.audits import Drift, Suggestion
+from prereg_ledger.report.findings import Finding
+from prereg_ledger.report.verdicts import Verdict
+
+
+@dataclass
+class ResultReport:
+    """One result of one record. The stamp comes from how the commit `introduced` stands to the commit `freeze`."""
+
+    path: str
+    record: str | None
+    stamp: Stamp
+    relation: Relation
+    introduced: str | None
+    deleted: bool = False
+    former_paths: list[str] = field(default_factory=list)
+    blobs: list[str] = field(default_factory=list)
+    drift: Drift | None = None
+    diff: str = ""
+    paired_by: str | None = None
+    freeze: str | None = None
+
+
+@dataclass
+class BlockReport:
+    """A block, with the results that it governs and those that it came too late for."""
+
+    kind: str
+    date: str | None
+    commit: str | None
+    timing: Timing
+    path: str = ""
+    line: int = 1
+    digest: str = ""
+    governs: list[str] = field(default_factory=list)
+    late_for: list[str] = field(default_factory=list)
+    cosigned_by: list[str] = field(default_factory=list)
+
+
+@dataclass
+class TimestampReport:
+    """`unchecked` means that the verifier named no roots, so the time is only the token's own claim."""
+
+    status: Literal["valid", "unchecked", "invalid"]
+    time: str | None
+    authority: str
+    digest: str
+
+
+@dataclass
+class RunReport:
+    started: str
+    command: list[str]
+    exit_code: int | None
+    commit: str
+
+
+@dataclass
+class RecordReport:
+    """One record. Its stamp is the worst among its results, and null while it has none."""
+
+    id: str
+    path: str
+    state: RecordState
+    stamp: Stamp | None
+    digest: str
+    freeze_commit: str | None
+    adopted: bool = False
+    blocks: list[BlockReport] = field(default_factory=list)
+    title: str | None = None
+    deleted: bool = False
+    globs: list[str] = field(default_factory=list)
+    seen: list[str] = field(default_factory=list)
+    dropped: dict[str, str] = field(default_factory=dict)
+    verdict: Verdict | None = None
+    timestamps: list[TimestampReport] = field(default_factory=list)
+    runs: list[RunReport] = field(default_factory=list)
+    next_step: str = ""
+
+
+@dataclass
+class DisclosureReport:
+    findings: list[str]
+    reason: str
+    commit: str
+
+
+@dataclass
+class Report:
+    """The answer of `verify`, `status` and `audit`."""
+
+    schema: int
+    head: str | None
+    ok: bool
+    records: list[RecordReport]
+    results: list[ResultReport]
+    findings: list[Finding]
+    exit_code: int = 0
+    source: Literal["ledger", "audit", "staged"] = "ledger"
+    disclosures: list[DisclosureReport] = field(default_factory=list)
+    suggestions: list[Suggestion] = field(default_factory=list)
+
+    def results_by_record(self) -> dict[str | None, list[ResultReport]]:
+        grouped: dict[str | None, list[ResultReport]] = {None: [], **{record.id: [] for record in self.records}}
+        for result in self.results:
+            grouped.setdefault(result.record, []).append(result)
+        return grouped
+
+    def findings_by_record(self) -> dict[str | None, list[Finding]]:
+        grouped: dict[str | None, list[Finding]] = {None: [], **{record.id: [] for record in self.records}}
+        for finding in self.findings:
+            grouped[finding.record if finding.record in grouped else None].append(finding)
+        return grouped
