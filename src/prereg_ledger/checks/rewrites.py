@@ -91,7 +91,7 @@ def _result_loss(old: ResultReport, successors: list[ResultReport]) -> str | Non
         return "This result is gone from history."
     if not {blob for result in successors for blob in result.blobs}.issuperset(old.blobs):
         return "A version of this result is gone from history."
-    stamps = {result.stamp for result in successors}
+    stamps = {result.stamp or "" for result in successors}
     if old.stamp == "retrospective" and "retrospective" not in stamps:
         return f"This result was retrospective, and is now {min(stamps)}."
     if old.relation == "possible-origin" and stamps == {"prospective"}:

@@ -17,6 +17,7 @@ Relation = Literal[
 ]
 
 
+Source = Literal["commit", "pointer", "run", "entry"]
 Timing = Literal["frozen", "before-results", "after-results", "unknown"]
 
 
@@ -24,5 +25,5 @@ STAMPS: tuple[Stamp, ...] = ("prospective", "altered", "unproven", "retrospectiv
 """From best to worst."""
 
 
-def worst(stamps: list[Stamp]) -> Stamp | None:
-    return max(set(stamps), key=STAMPS.index, default=None)
+def worst(stamps: list[Stamp | None]) -> Stamp | None:
+    return max(filter(None, stamps), key=STAMPS.index, default=None)

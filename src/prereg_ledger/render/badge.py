@@ -10,7 +10,7 @@ _LABEL = "prereg"
 
 def as_badge(report: Report) -> str:
     stamps = [record.stamp for record in report.records if record.stamp]
-    stamp = worst(stamps)
+    stamp = worst([*stamps])
     words: str = stamp or "no results yet"
     colour = _COLOURS.get(words, _GREY)
     if stamp and stamps.count(stamp) < len(stamps):

@@ -62,7 +62,7 @@ def studies(report: Report) -> list[Study]:
     found = [Study(record, results[record.id], findings[record.id]) for record in report.records]
     for study in found:
         if study.record.stamp != "prospective":
-            study.results.sort(key=lambda result: -STAMPS.index(result.stamp))
+            study.results.sort(key=lambda result: -STAMPS.index(result.stamp or "prospective"))
     return sorted(found, key=lambda study: (study.trouble, bool(study.results)), reverse=True)
 
 

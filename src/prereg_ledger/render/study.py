@@ -50,7 +50,7 @@ def print_results(screen: Screen, results: list[ResultReport], indent: int) -> N
     """The worst come first, and the rest fold into a line."""
     shown = results if len(results) <= _LISTED else results[: _LISTED // 2]
     for result in shown:
-        screen.line(" " * indent, styled(result.stamp, 14), result.path)
+        screen.line(" " * indent, styled(result.stamp or "-", 14), result.path)
         screen.text(f"{phrases.short(result.introduced)}: {phrases.result_notes(result)}", indent + 14, "dim")
     if rest := results[len(shown) :]:
         screen.text(f"… and {counted(len(rest), 'more result')}: {phrases.tally(rest)}", indent)

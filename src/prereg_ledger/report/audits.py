@@ -13,3 +13,10 @@ class Suggestion:
     record: str
     result: str
     hint: str
+
+
+@dataclass
+class StudyAudit:
+    """What an audit knows of one study beyond its stamp."""
+
+    notes: list[str]

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from prereg_ledger.core.stamp import Relation, Stamp, Timing
+from prereg_ledger.core.stamp import Relation, Source, Stamp, Timing
 from prereg_ledger.ledger.states import RecordState
-from prereg_ledger.report.audits import Drift, Suggestion
+from prereg_ledger.report.audits import Drift, StudyAudit, Suggestion
 from prereg_ledger.report.findings import Finding
 from prereg_ledger.report.verdicts import Verdict
 
@@ -16,7 +16,8 @@ class ResultReport:
 
     path: str
     record: str | None
-    stamp: Stamp
+    stamp: Stamp | None
+    """Null for a file that no record claims, in an audit."""
     relation: Relation
     introduced: str | None
     deleted: bool = False
@@ -26,6 +27,14 @@ class ResultReport:
     diff: str = ""
     paired_by: str | None = None
     freeze: str | None = None
+    versions: int = 1
+    """How many different contents the result has had."""
+    latest: str | None = None
+    """The commit that brought the last of them, which is the one that gates read."""
+    in_git: bool = True
+    """False for a result that is known by its hash alone."""
+    sighted_by: Source = "commit"
+    """Where the result's earliest sighting lies."""
 
 
 @dataclass
@@ -60,6 +69,19 @@ class RunReport:
     command: list[str]
     exit_code: int | None
     commit: str
+    ended: str | None = None
+    wrote: list[str] = field(default_factory=list)
+
+
+@dataclass
+class LinkReport:
+    """Globs that were claimed or released after the freeze. It is late if one of their results was sighted by then."""
+
+    globs: list[str]
+    drop: bool
+    reason: str | None
+    commit: str
+    late: bool
 
 
 @dataclass
@@ -83,6 +105,19 @@ class RecordReport:
     timestamps: list[TimestampReport] = field(default_factory=list)
     runs: list[RunReport] = field(default_factory=list)
     next_step: str = ""
+    links: list[LinkReport] = field(default_factory=list)
+    data_at_freeze: list[str] = field(default_factory=list)
+    """Data files that the plan names or pins, and that existed when it was frozen. That is no fault."""
+    not_entered: list[str] = field(default_factory=list)
+    """Claimed files in this working copy that git ignores, and that no entry lists."""
+    files: list[str] = field(default_factory=list)
+    """Other files that were frozen with the plan, such as its renderings and what it includes."""
+    snapshot_of: str | None = None
+    """The file that goes on changing, if the record is a frozen copy of it."""
+    registrations: list[str] = field(default_factory=list)
+    """Addresses at a registry. They are the author's statement, and are not checked."""
+    superseded_by: list[str] = field(default_factory=list)
+    audit: StudyAudit | None = None
 
 
 @dataclass
@@ -106,6 +141,8 @@ class Report:
     source: Literal["ledger", "audit", "staged"] = "ledger"
     disclosures: list[DisclosureReport] = field(default_factory=list)
     suggestions: list[Suggestion] = field(default_factory=list)
+    unclaimed: dict[str, int] = field(default_factory=dict)
+    """In an audit, for each folder, how many results no record claims."""
 
     def results_by_record(self) -> dict[str | None, list[ResultReport]]:
         grouped: dict[str | None, list[ResultReport]] = {None: [], **{record.id: [] for record in self.records}}

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 
 from prereg_ledger.core.stamp import Stamp
+from prereg_ledger.ledger.states import RecordState
+from prereg_ledger.report.findings import Finding
 
 Observed = str | bool | None | list[str | bool | None]
 """A computed value. Numbers are strings, so that they stay exact."""
@@ -21,6 +23,15 @@ class GateReport:
 
 
 @dataclass
+class EarlierVerdict:
+    """What the gates gave on the data of an earlier commit. `replaced` is false where the data have only grown since."""
+
+    commit: str
+    verdicts: dict[str, str | None]
+    replaced: bool
+
+
+@dataclass
 class Verdict:
     """What the gates say of the committed data. `stamp` is the worst among the files read."""
 
@@ -31,6 +42,11 @@ class Verdict:
     stamp: Stamp | None = None
     cause: str | None = None
     post_hoc: dict[str, str | None] | None = None
+    commit: str | None = None
+    """The last commit that changed the data which the gates read."""
+    state: RecordState | None = None
+    findings: list[Finding] = field(default_factory=list)
+    earlier: list[EarlierVerdict] = field(default_factory=list)
 
     @property
     def decided(self) -> bool:
