@@ -24,7 +24,7 @@ class GateReport:
 
 @dataclass
 class EarlierVerdict:
-    """What the gates gave on the data of an earlier commit. `replaced` is false where the data have only grown since."""
+    """What the gates gave on the data of an earlier commit. `replaced` is false where they have only grown since."""
 
     commit: str
     verdicts: dict[str, str | None]
