@@ -3,7 +3,9 @@ from typing import Annotated
 from typer import Argument, Exit
 
 from prereg_ledger.cli import options
-from prereg_ledger.cli.output import document, emit, screen_for
+from prereg_ledger.cli.formats import AuditFormat
+from prereg_ledger.cli.output import deliver
+from prereg_ledger.render.formats import formats_of
 
 
 def audit(
@@ -12,7 +14,7 @@ def audit(
     records: options.Records = None,
     rev: options.Rev = None,
     strict: options.Strict = False,
-    format: options.ReviewFormat = "text",
+    format: AuditFormat = "text",
     output: options.Output = None,
 ) -> None:
     """Find and stamp the records of any repository. It writes nothing.
@@ -21,12 +23,6 @@ def audit(
     """
     from prereg_ledger.commands.audit import audit_evidence
 
-    evidence = audit_evidence(repo, options.pairs(pair), records or (), rev, strict, exhibits=format == "html")
-    if format == "text":
-        from prereg_ledger.render.audit import print_audit
-
-        with screen_for(output) as screen:
-            print_audit(screen, evidence.report)
-    else:
-        emit(document(evidence, format), output)
-    raise Exit(evidence.report.exit_code)
+    detailed = formats_of("audit")[format].needs_evidence
+    evidence = audit_evidence(repo, options.pairs(pair), records or (), rev, strict, detailed)
+    raise Exit(deliver(evidence, format, output, by="audit"))

@@ -19,7 +19,6 @@ TsaRoots = Annotated[
 ]
 Output = Annotated[str | None, Option("--output", "-o", metavar="FILE", help="Write to this file, not to stdout.")]
 TextOrJson = Annotated[Literal["text", "json"], Option(help="The form of the output.")]
-ReviewFormat = Annotated[Literal["text", "json", "markdown", "html", "badge"], Option(help="The form of the output.")]
 Records = Annotated[list[str] | None, Option(metavar="GLOB", help="Take these files as the records. Repeatable.")]
 Pair = Annotated[list[str] | None, Option(metavar="RECORD RESULT", help="Pair these two; globs work. Repeatable.")]
 

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from prereg_ledger.render.formats import formats_of, load
 from prereg_ledger.render.screen import Screen
 
 if TYPE_CHECKING:
@@ -37,47 +38,22 @@ def screen_for(output: str | None) -> Iterator[Screen]:
             yield screen
 
 
-def deliver(report: "Report", format: str = "text", output: str | None = None) -> int:
-    """Write a verification, and give its exit code."""
-    if format == "text":
-        from prereg_ledger.render.overview import print_verification
+def deliver(subject: "Report | Evidence", format: str = "text", output: str | None = None, by: str = "verify") -> int:
+    """Write a report in one of the formats of the command `by`, and return its exit code."""
+    from prereg_ledger.report.model import Report
 
+    chosen = formats_of(by)[format]
+    report = subject if isinstance(subject, Report) else subject.report
+    source = subject if chosen.needs_evidence else report
+    if chosen.on_screen:
         with screen_for(output) as screen:
-            print_verification(screen, report)
-    elif format == "json":
-        from prereg_ledger.render.jsontext import as_json
-
-        emit(as_json(report), output)
-    elif format == "sarif":
-        from prereg_ledger.render.sarif import as_sarif
-
-        emit(as_sarif(report), output)
+            load(chosen.renderer)(screen, source)
     else:
-        from prereg_ledger.render.github import as_annotations, as_summary
-
-        emit(as_annotations(report), output)
-        if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
-            with open(summary, "a", encoding="utf-8") as file:
-                file.write(as_summary(report))
+        emit(load(chosen.renderer)(source), output)
+    if chosen.step_summary and (summary := os.environ.get("GITHUB_STEP_SUMMARY")):
+        with open(summary, "a", encoding="utf-8") as file:
+            file.write(load(chosen.step_summary)(source))
     return report.exit_code
-
-
-def document(evidence: "Evidence", format: str) -> str:
-    if format == "html":
-        from prereg_ledger.render.page import as_page
-
-        return as_page(evidence)
-    if format == "markdown":
-        from prereg_ledger.render.markdown import as_markdown
-
-        return as_markdown(evidence.report)
-    if format == "badge":
-        from prereg_ledger.render.badge import as_badge
-
-        return as_badge(evidence.report)
-    from prereg_ledger.render.jsontext import as_json
-
-    return as_json(evidence.report)
 
 
 def say(*lines: str) -> None:

@@ -1,9 +1,10 @@
-from typing import Annotated, Literal
+from typing import Annotated
 
 from typer import Exit, Option
 
 import prereg_ledger as api
 from prereg_ledger.cli import options
+from prereg_ledger.cli.formats import VerifyFormat
 from prereg_ledger.cli.output import deliver
 
 
@@ -14,7 +15,7 @@ def verify(
     base: options.Base = None,
     trusted: options.Trusted = None,
     tsa_roots: options.TsaRoots = None,
-    format: Annotated[Literal["text", "json", "github", "sarif"], Option(help="The form of the output.")] = "text",
+    format: VerifyFormat = "text",
     output: options.Output = None,
 ) -> None:
     """Check every record and result against the history.
