@@ -1,11 +1,44 @@
-"""Line differences between two canonical texts."""
+"""Differences between two texts, by lines and by words."""
 
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from difflib import SequenceMatcher
+from itertools import accumulate, pairwise
+from typing import Literal, NamedTuple
 
 from prereg_ledger.text.canonical import is_opaque
 
 _CONTEXT = 2
-_MAX_ALIGNED_LINES = 3000  # difflib is quadratic; a larger change is shown as one replacement.
+_MAX_ALIGNED_PARTS = 3000  # difflib is quadratic; a larger change is shown as one replacement.
+_CONTEXT_WORDS = 8
+_MARKS = {"same": "{}", "removed": "[-{}-]", "added": "{{+{}+}}"}
+
+
+@dataclass(frozen=True)
+class Span:
+    kind: Literal["same", "removed", "added"]
+    text: str
+    """Whole words, with the white space between them and none around them."""
+
+
+@dataclass(frozen=True)
+class Hunk:
+    """Changes that lie close together, with a few unchanged words around them. White space parts its spans."""
+
+    old_line: int
+    new_line: int
+    """Where its first change is, in each text."""
+    spans: tuple[Span, ...]
+
+
+class _Change(NamedTuple):
+    """The range of old parts that a range of new parts replaces."""
+
+    old_start: int
+    old_end: int
+    new_start: int
+    new_end: int
 
 
 def first_difference(old: str, new: str) -> int:
@@ -22,7 +55,7 @@ def unified(old: str, new: str) -> str:
     start = max(same - _CONTEXT, 0)
     end = max(_shared(before[same:][::-1], after[same:][::-1]) - _CONTEXT, 0)
     before, after = before[start : len(before) - end], after[start : len(after) - end]
-    if max(len(before), len(after)) > _MAX_ALIGNED_LINES:
+    if max(len(before), len(after)) > _MAX_ALIGNED_PARTS:
         hunks = [[("replace", 0, len(before), 0, len(after))]]
     else:
         matcher = SequenceMatcher(None, before, after)
@@ -35,6 +68,89 @@ def unified(old: str, new: str) -> str:
             lines += [(" " if tag == "equal" else "-") + line for line in before[a:a_end]]
             lines += ["+" + line for line in after[b:b_end] if tag != "equal"]
     return "\n".join(lines) + "\n"
+
+
+def same_words(old: str, new: str) -> bool:
+    """Whether the texts differ in white space at most."""
+    return old.split() == new.split()
+
+
+def word_diff(old: str, new: str, context: int = _CONTEXT_WORDS) -> list[Hunk]:
+    """What changed, word by word, however the lines are wrapped. It is empty exactly if no word changed."""
+    before, after = _Words(old), _Words(new)
+    groups: list[list[_Change]] = []
+    for change in _changed_words(before.words, after.words):
+        if not groups or change.old_start - groups[-1][-1].old_end > 2 * context:
+            groups.append([])
+        groups[-1].append(change)
+    hunks = []
+    for group in groups:
+        spans, done = [], max(group[0].new_start - context, 0)
+        for change in group:
+            spans.append(Span("same", after.text(done, change.new_start)))
+            spans.append(Span("removed", before.text(change.old_start, change.old_end)))
+            spans.append(Span("added", after.text(change.new_start, change.new_end)))
+            done = change.new_end
+        spans.append(Span("same", after.text(done, done + context)))
+        lines = before.line(group[0].old_start), after.line(group[0].new_start)
+        hunks.append(Hunk(*lines, tuple(span for span in spans if span.text)))
+    return hunks
+
+
+def marked(hunks: Sequence[Hunk]) -> str:
+    """As `git diff --word-diff` writes it: `We test [-120-] {+80+} people.`"""
+    return "".join(
+        f"@@ -{hunk.old_line} +{hunk.new_line} @@\n"
+        + " ".join(_MARKS[span.kind].format(span.text) for span in hunk.spans)
+        + "\n"
+        for hunk in hunks
+    )
+
+
+class _Words:
+    """A text's words, each with the white space that follows it."""
+
+    def __init__(self, text: str) -> None:
+        self._spaced = re.findall(r"\S+\s*", text)
+        self.words = [word.rstrip() for word in self._spaced]
+        first = text.count("\n", 0, len(text) - len(text.lstrip())) + 1
+        self._lines = list(accumulate((word.count("\n") for word in self._spaced[:-1]), initial=first))
+
+    def text(self, start: int, end: int) -> str:
+        return "".join(self._spaced[start:end]).rstrip()
+
+    def line(self, index: int) -> int:
+        return self._lines[min(index, len(self._lines) - 1)]
+
+
+def _changed_words(old: list[str], new: list[str]) -> Iterator[_Change]:
+    """Aligns sentences first, and then the words of those that differ: far fewer pairs to compare."""
+    old_starts, new_starts = _sentence_starts(old), _sentence_starts(new)
+    old_sentences = [" ".join(old[start:end]) for start, end in pairwise(old_starts)]
+    new_sentences = [" ".join(new[start:end]) for start, end in pairwise(new_starts)]
+    for sentences in _changes(old_sentences, new_sentences):
+        a, b = old_starts[sentences.old_start], new_starts[sentences.new_start]
+        for words in _changes(old[a : old_starts[sentences.old_end]], new[b : new_starts[sentences.new_end]]):
+            yield _Change(a + words.old_start, a + words.old_end, b + words.new_start, b + words.new_end)
+
+
+def _sentence_starts(words: list[str]) -> list[int]:
+    """The index of each sentence's first word, and the number of words at the end."""
+    return [0, *(n for n, word in enumerate(words[:-1], 1) if word[-1] in ".:?!|"), len(words)]
+
+
+def _changes(old: list[str], new: list[str]) -> list[_Change]:
+    start = _shared(old, new)
+    end = _shared(old[start:][::-1], new[start:][::-1])
+    old, new = old[start : len(old) - end], new[start : len(new) - end]
+    if max(len(old), len(new)) > _MAX_ALIGNED_PARTS:
+        return [_Change(start, start + len(old), start, start + len(new))]
+    opcodes = SequenceMatcher(None, old, new).get_opcodes()
+    return [
+        _Change(start + a, start + a_end, start + b, start + b_end)
+        for tag, a, a_end, b, b_end in opcodes
+        if tag != "equal"
+    ]
 
 
 def _shared(one: list[str], other: list[str]) -> int:
