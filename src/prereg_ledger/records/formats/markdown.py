@@ -1,0 +1,34 @@
+"""Markdown, R Markdown and Quarto."""
+
+import re
+from collections.abc import Iterator
+
+from prereg_ledger.records.formats.base import Format, Include
+from prereg_ledger.text.patterns import pattern
+
+COMMENT = pattern(r"<!--.*?(?:-->|\Z)", re.S)
+_QUARTO = pattern(r"""(?<!\{)\{\{< *include +(?:"([^"\n]+)"|'([^'\n]+)'|(\S+?)) *>\}\}""")
+_QUOTED = r"""(?:"[^"\n]+"|'[^'\n]+')"""
+_NAMES = rf"((?:c|here|here::here|file\.path)\((?:\s*{_QUOTED}\s*,?)+\s*\)|{_QUOTED})"
+_KNITR = pattern(rf"^ *```+ *\{{r\b[^\n]{{0,300}}?\bchild *= *{_NAMES}|\bknit_child\(\s*(?:input *= *)?{_NAMES}", re.M)
+_CHUNK_OPTION = pattern(r"^#\| *child: *(\S.*|(?:\n#\| +- .*)+)", re.M)
+
+
+def includes(text: str) -> Iterator[Include]:
+    """Quarto's `include`, and knitr's `child` in each of its spellings. One inside a comment is switched off."""
+    text = COMMENT.sub(lambda comment: " " * len(comment[0]), text)
+    for found in _QUARTO.finditer(text):
+        yield Include(found[1] or found[2] or found[3], *found.span())
+    for found in _KNITR.finditer(text):
+        value = found[1] or found[2]
+        names = [quoted[1:-1] for quoted in re.findall(_QUOTED, value)]
+        for name in names if value.startswith("c(") else ["/".join(names)]:
+            yield Include(name, *found.span())
+    for found in _CHUNK_OPTION.finditer(text):
+        for name in re.findall(r"""[^\s"',()\[\]][^\n"',()\[\]]*\.\w+""", re.sub(r"#\| +- ", "", found[1])):
+            yield Include(name, *found.span())
+
+
+FORMAT = Format(
+    "Markdown", (".md", ".markdown", ".mdown", ".mkd", ".rmd", ".rmarkdown", ".qmd"), True, includes=includes
+)
