@@ -51,6 +51,8 @@ class BlockReport:
     governs: list[str] = field(default_factory=list)
     late_for: list[str] = field(default_factory=list)
     cosigned_by: list[str] = field(default_factory=list)
+    overrides: list[str] = field(default_factory=list)
+    """The protocol keys that the block restates."""
 
 
 @dataclass

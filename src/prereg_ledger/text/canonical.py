@@ -1,32 +1,38 @@
 """Canonical text and its digest: the comparison that all integrity rests on."""
 
+import codecs
 import hashlib
 import unicodedata
 from collections.abc import Iterable, Iterator
 
 MAX_RECORD_BYTES = 10 * 2**20
+UTF_8 = ("utf-8",)
+ENCODINGS = ("utf-8", "utf-16", "cp1252")
 _OPAQUE = "\0"
 
 
-def decode(data: bytes) -> str | None:
-    """The text of a UTF-8 file with LF line ends and no BOM; None for any other file."""
-    if b"\0" in data or data.startswith(b"%PDF-"):
-        return None
-    try:
-        text = data.decode()
-    except UnicodeDecodeError:
-        return None
-    text = text.lstrip("\ufeff")
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+def decode(data: bytes, encodings: tuple[str, ...] = ENCODINGS) -> str | None:
+    """A file's text with LF line ends and no BOM, in the first encoding that fits; None if it is not text."""
+    for encoding in encodings:
+        if encoding == "utf-16" and not data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            continue
+        try:
+            text = data.decode(encoding).lstrip("\ufeff")
+        except UnicodeDecodeError:
+            continue
+        if "\0" in text or data.startswith(b"%PDF-"):
+            return None
+        return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    return None
 
 
-def canonical(data: bytes) -> str:
+def canonical(data: bytes, encodings: tuple[str, ...] = UTF_8) -> str:
     """The canonical text of a file.
 
     A file that is not text becomes a one-line token made of its hash. No text equals or extends such a
     token, so the append-only comparison serves both kinds.
     """
-    text = decode(data)
+    text = decode(data, encodings)
     if text is None:
         return opaque(hashlib.sha256(data).hexdigest())
     text = unicodedata.normalize("NFC", text)

@@ -8,7 +8,7 @@ import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from prereg_ledger.errors import InvalidInput, did_you_mean
-from prereg_ledger.text.canonical import decode
+from prereg_ledger.text.canonical import UTF_8, decode
 
 MAX_DEPTH = 32
 _QUOTE = "Put the value in quotes."
@@ -63,7 +63,7 @@ class Parsed:
 
 
 def parse_file(data: bytes, path: str) -> Parsed:
-    text = decode(data)
+    text = decode(data, UTF_8)
     if text is None:
         raise InvalidInput("not UTF-8 text", "Save the file as UTF-8.", path=path)
     return parse(text, path)
