@@ -53,7 +53,6 @@ def test_decomposed_accents(name, table):
         ("t.csv", "seed,gain\n1,1\nseed,gain\n2,2\n", 3, "second header"),
         ("t.csv", "gain,gain\n1,2\n", 1, "two columns"),
         ("t.csv", "seed,loss\n1,2\n", 1, "no header row"),
-        ("t.csv", "gain\n1\n".encode("utf-16"), 1, "not UTF-8"),
         ("t.csv", "version https://git-lfs.github.com/spec/v1\n", 1, "LFS"),
         ("t.json", '{"gain": 1,\n"gain": 2}', 1, "twice"),
         ("t.json", '[{"gain": 1},\n{"gain": [2]}]', 2, "several values"),

@@ -21,7 +21,7 @@ def compute(history: History, study: Study, lost: set[str]) -> Verdict | None:
     names = sorted(by_name)
 
     def tables(protocol: Protocol | None) -> dict[str, list[Result]]:
-        data = protocol.data if protocol else {}
+        data = protocol.table_globs if protocol else {}
         return {
             table: list(dict.fromkeys(each for path in globs.select([glob], names) for each in by_name[path]))
             for table, glob in data.items()
