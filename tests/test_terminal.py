@@ -68,7 +68,7 @@ def test_status_gives_late_blocks_and_the_next_step(frozen):
     assert "next: prereg run S -- COMMAND" in frozen.prereg("status").words
     frozen.result()
     frozen.append(block("Deviation"))
-    assert "late: deviation of 2027-01-05" in frozen.prereg("status").words
+    assert "1 deviation after results" in frozen.prereg("status").words
 
 
 def test_graph_shows_a_sibling_branch(frozen):

@@ -4,7 +4,7 @@ import posixpath
 from collections import defaultdict
 
 from prereg_ledger.errors import place
-from prereg_ledger.render.phrases import short
+from prereg_ledger.render.phrases import short, standing
 from prereg_ledger.render.screen import Screen, styled
 from prereg_ledger.report.findings import Finding
 from prereg_ledger.rules import RULES
@@ -31,7 +31,7 @@ def print_findings(screen: Screen, findings: list[Finding]) -> None:
 
 def _print_finding(screen: Screen, finding: Finding) -> None:
     screen.gap()
-    label = ("disclosed", "dim") if finding.disclosed else styled(finding.severity)
+    label = styled(standing(finding))
     owner = f" in {finding.record}" if finding.record not in (None, finding.path) else ""
     screen.line(label, " ", (finding.rule, "bold"), owner, (f"  [{finding.id}]", "dim"))
     if finding.path:

@@ -1,41 +1,50 @@
 """`verify` and `status` in a terminal."""
 
-from collections import Counter
-
 from prereg_ledger.render import phrases
+from prereg_ledger.render.facts import remarks
 from prereg_ledger.render.findings import print_findings
 from prereg_ledger.render.phrases import Study
-from prereg_ledger.render.screen import STYLES, Screen, styled
-from prereg_ledger.report.model import Report
-from prereg_ledger.text.visible import counted
+from prereg_ledger.render.screen import STYLES, Piece, Screen, styled
+from prereg_ledger.report.model import RecordReport, Report
+from prereg_ledger.text import globs
+from prereg_ledger.text.visible import counted, quoted
 
-_VERIFY_ROWS = 10
-_ID_WIDTH = 24
-_NAMED_BLOCKS = 3
+_VERIFY_STUDIES = 10
+_STATUS_MARGIN = 8
+"""The lines that `status` needs besides those of its studies."""
 
 
 def print_verification(screen: Screen, report: Report) -> None:
+    """It draws no table, so that the commonest command does not wait for rich to load."""
     if report.source == "staged" and not report.findings:
         return
     print_findings(screen, report.findings)
-    if report.source != "staged" and 0 < len(report.records) <= _VERIFY_ROWS:
-        _print_table(screen, phrases.studies(report), report.source, details=False)
+    if report.source != "staged":
+        studies = phrases.studies(report)
+        if len(studies) > _VERIFY_STUDIES:
+            studies = [study for study in studies if remarks(study)]
+        for study in studies[:_VERIFY_STUDIES]:
+            _print_line(screen, study, report.source)
+        if rest := len(studies[_VERIFY_STUDIES:]):
+            screen.text(f"And {rest:,} more with something to note. To see all: prereg status")
     print_ending(screen, report)
 
 
 def print_status(screen: Screen, report: Report) -> None:
     studies = phrases.studies(report)
-    shown = studies
-    if screen.interactive and len(studies) + sum(bool(each.record.next_step) for each in studies) > screen.height - 6:
-        quiet = [each for each in studies if not any(each.trouble)]
-        troubled = studies[: len(studies) - len(quiet)]
-        shown = troubled + quiet[: max((screen.height - 8 - 3 * len(troubled)) // 2, 0)]
+    shown = _fitting(studies, screen.height - _STATUS_MARGIN) if screen.interactive else studies
     if shown:
-        _print_table(screen, shown, report.source, details=True)
-    if len(shown) < len(studies):
-        screen.text(
-            f"And {counted(len(studies) - len(shown), 'record')} without trouble. To see all: prereg status | less"
-        )
+        _print_table(screen, shown, report.source)
+    if rest := len(studies) - len(shown):
+        screen.text(f"And {counted(rest, 'study', 'studies')} without trouble. To see all: prereg status | less")
+    screen.gap()
+    for study in shown:
+        notes, step = remarks(study), next_step(study.record)
+        if notes or step:
+            screen.line((study.record.id, "bold"))
+        for note in notes:
+            screen.text(note, 2, STYLES.get(note.partition(":")[0], ""), lead="- ")
+        screen.advice(step, 2, "next: ")
     print_findings(screen, report.findings_by_record()[None])
     print_ending(screen, report)
 
@@ -50,50 +59,47 @@ def print_ending(screen: Screen, report: Report) -> None:
         screen.advice(audit if report.source == "audit" else "prereg new ID\nprereg freeze RECORD", 0, "Next: ")
 
 
-def _print_table(screen: Screen, studies: list[Study], source: str, details: bool) -> None:
-    states = [phrases.state(study.record, source) for study in studies]
-    id_width = min(max(6, *(len(study.record.id) for study in studies)), _ID_WIDTH)
-    state_width = max(5, *map(len, states))
-    with_verdict = any(phrases.verdict_of(study.record) for study in studies)
-    header = f"{'RECORD':{id_width}}  {'STATE':{state_width}}  {'STAMP':13}  RESULTS{'  VERDICT' * with_verdict}"
-    screen.line((header, "dim"))
-    for study, state in zip(studies, states, strict=True):
-        record, name = study.record, study.record.id
-        if len(name) > id_width:
-            screen.line((name, "bold"))
-            name = ""
-        verdict, room = phrases.verdict_of(record), screen.width - id_width - state_width - 28
-        screen.line(
-            (f"{name:{id_width}}  ", "bold"),
-            (f"{state:{state_width}}  ", STYLES.get(record.state, "")),
-            styled(record.stamp or "-", 15),
-            f"{len(study.results):7,}  ",
-            verdict if len(verdict) <= room else "see below",
-        )
-        if len(verdict) > room:
-            screen.text(verdict, 2, lead="verdict: ")
-        if details:
-            _print_details(screen, study)
+def next_step(record: RecordReport) -> str:
+    """The report's next step, and how to enter ignored files if it does not say so."""
+    if not record.not_entered or "--hash" in record.next_step:
+        return record.next_step
+    ignored = sorted(record.not_entered)
+    claims = [glob for glob in record.globs if not glob.startswith("!") and globs.select([glob], ignored)]
+    return f"prereg link {quoted(record.id)} {' '.join(quoted('/' + glob) for glob in claims)} --hash"
 
 
-def _print_details(screen: Screen, study: Study) -> None:
+def _fitting(studies: list[Study], lines: int) -> list[Study]:
+    """Every troubled study, and as many others as the lines allow."""
+    shown = []
+    for study in studies:
+        notes = len(remarks(study)) + bool(next_step(study.record))
+        lines -= notes + 2 if notes else 1
+        if lines < 0 and not any(study.trouble):
+            break
+        shown.append(study)
+    return shown
+
+
+def _print_line(screen: Screen, study: Study, source: str) -> None:
     record = study.record
-    if any(result.stamp != record.stamp for result in study.results):
-        screen.text(phrases.tally(study.results), 2, lead="results: ")
-    if late := study.late:
-        more = [f"{len(late) - _NAMED_BLOCKS} more"] * (len(late) > _NAMED_BLOCKS)
-        screen.text(", ".join([*map(phrases.block_name, late[:_NAMED_BLOCKS]), *more]), 2, lead=("late: ", "yellow"))
-    if record.verdict and record.verdict.post_hoc:
-        screen.text(phrases.verdicts(record.verdict.post_hoc), 2, lead=("post hoc: ", "yellow"))
-    if record.timestamps:
-        screen.text(
-            ", ".join(f"{each.time or '?'} ({each.status})" for each in record.timestamps), 2, lead="timestamp: "
-        )
-    rules: dict[str, Counter[str]] = {"error": Counter(), "warning": Counter(), "disclosed": Counter()}
-    for finding in study.findings:
-        rules["disclosed" if finding.disclosed else finding.severity][finding.rule] += 1
-    for label, counts in rules.items():
-        if counts:
-            names = ", ".join(rule if count == 1 else f"{rule} ({count:,})" for rule, count in counts.items())
-            screen.text(names, 2, lead=(f"{label}: ", STYLES.get(label, "")))
-    screen.advice(record.next_step, 2, "next: ")
+    words = [phrases.state(record, source)]
+    if study.results:
+        words.append(counted(len(study.results), "result"))
+    if verdict := phrases.verdict_of(record):
+        words.append(f"verdict {verdict}" if record.verdict and record.verdict.decided else verdict)
+    lead = styled(record.stamp or "no result", 15)
+    screen.text(f"{record.id}: {', '.join(words)}", lead=lead)
+    if notes := remarks(study):
+        screen.text("; ".join(notes), 15, "dim")
+
+
+def _print_table(screen: Screen, studies: list[Study], source: str) -> None:
+    columns: dict[str, list[Piece]] = {
+        "RECORD": [(study.record.id, "bold") for study in studies],
+        "STATE": [(phrases.state(study.record, source), STYLES.get(study.record.state, "")) for study in studies],
+        "STAMP": [styled(study.record.stamp or "-") for study in studies],
+        "RESULTS": [f"{len(study.results):,}" for study in studies],
+        "VERDICT": [phrases.verdict_of(study.record) for study in studies],
+    }
+    columns = {name: cells for name, cells in columns.items() if any(cells)}
+    screen.table(list(columns), zip(*columns.values(), strict=True), numeric=["RESULTS"], unbroken=["STATE", "STAMP"])

@@ -6,6 +6,7 @@ from markupsafe import Markup
 from prereg_ledger import __version__
 from prereg_ledger.errors import place
 from prereg_ledger.render import drawing, phrases, reproduce
+from prereg_ledger.render.facts import remarks
 from prereg_ledger.report.evidence import Evidence
 from prereg_ledger.rules import NOT_PROVEN, RULES
 from prereg_ledger.text.visible import counted, shorten, visible
@@ -49,6 +50,7 @@ def as_page(evidence: Evidence) -> str:
         rows=min(max(_ROW_BUDGET // share, 5), 100),
         allowance=lambda: _Allowance(_TEXT_BUDGET // share // 2),
         phrases=phrases,
+        remarks=remarks,
         drawing=drawing,
         reproduce=reproduce.commands,
         rules=RULES,

@@ -1,12 +1,13 @@
 """The words and the order that every format shares."""
 
 import datetime
+import shlex
 from collections import Counter
 from dataclasses import dataclass
 
-from prereg_ledger.core.stamp import STAMPS, Relation
+from prereg_ledger.core.stamp import STAMPS, Relation, Source, Stamp
 from prereg_ledger.report.findings import Finding
-from prereg_ledger.report.model import BlockReport, RecordReport, Report, ResultReport
+from prereg_ledger.report.model import BlockReport, RecordReport, Report, ResultReport, RunReport
 from prereg_ledger.report.verdicts import Observed
 from prereg_ledger.text.visible import counted
 
@@ -20,6 +21,12 @@ RELATIONS: dict[Relation, str] = {
     "unknown": "history is incomplete",
     "no-record": "no record claims it",
 }
+SOURCES: dict[Source, str] = {
+    "commit": "a commit",
+    "pointer": "a DVC or Git LFS pointer",
+    "run": "a logged run",
+    "entry": "a ledger entry",
+}
 TIMINGS = {
     "frozen": "in the text from the start",
     "before-results": "before results",
@@ -27,14 +34,15 @@ TIMINGS = {
     "unknown": "order unknown",
     "outcome": "a result",
 }
-STAMP_MEANINGS = {
-    "prospective": "The plan was committed before the result, and still reads as it did.",
-    "altered": "The plan came first, but its text was changed.",
-    "unproven": "The history cannot show the order. This is neither a pass nor an accusation.",
-    "retrospective": "The plan was not committed before the result.",
+STAMP_MEANINGS: dict[Stamp, str] = {
+    "prospective": "The plan was on record before every result. Any later additions to it are listed.",
+    "altered": "The plan came first, but what was on record was later changed or removed.",
+    "unproven": "The history cannot show which came first. This is neither a pass nor an accusation.",
+    "retrospective": "At least one result is on record as early as the plan, or apart from it.",
 }
+CHANGING_KINDS = ("amendment", "correction", "deviation")
+"""The kinds of block that change the plan, or depart from it."""
 _NAMED_CLAIMS = 4
-_TOLD_BY_RESULTS = ("retrospective-result", "possible-origin", "record-drifted")
 
 
 @dataclass
@@ -44,10 +52,14 @@ class Study:
     record: RecordReport
     results: list[ResultReport]
     findings: list[Finding]
+    audited: bool
+    checked: bool
+    """False in a clone that lacks part of the history."""
 
     @property
     def late(self) -> list[BlockReport]:
-        return [block for block in self.record.blocks if block.timing == "after-results" and block.kind != "outcome"]
+        """The changes to the plan that came after a result."""
+        return [each for each in self.record.blocks if each.timing == "after-results" and each.kind in CHANGING_KINDS]
 
     @property
     def trouble(self) -> tuple[bool, int, bool, bool]:
@@ -58,72 +70,79 @@ class Study:
 
 def studies(report: Report) -> list[Study]:
     """The troubled ones first, then those with results."""
-    results, findings = report.results_by_record(), report.findings_by_record()
-    found = [Study(record, results[record.id], findings[record.id]) for record in report.records]
+    results, findings, audited = report.results_by_record(), report.findings_by_record(), report.source == "audit"
+    checked = not is_incomplete(report)
+    found = [Study(record, results[record.id], findings[record.id], audited, checked) for record in report.records]
     for study in found:
         if study.record.stamp != "prospective":
             study.results.sort(key=lambda result: -STAMPS.index(result.stamp or "prospective"))
     return sorted(found, key=lambda study: (study.trouble, bool(study.results)), reverse=True)
 
 
-def remarks(study: Study) -> list[str]:
-    """What sets a study apart, in a few words each."""
-    disclosed = sum(each.disclosed for each in study.findings)
-    found = [tally(study.results)] if len({result.stamp for result in study.results}) > 1 else []
-    found += [counted(count, f"late {kind}") for kind, count in Counter(block.kind for block in study.late).items()]
-    troubled = [result for result in study.results if result.stamp != "prospective"]
-    found += dict.fromkeys(map(_trouble, troubled))
-    failing = (each.rule for each in study.findings if each.fails and each.rule not in _TOLD_BY_RESULTS)
-    found += dict.fromkeys(rule.replace("-", " ") for rule in failing)
-    found += [counted(disclosed, "disclosed finding")] if disclosed else []
-    return found + [f"timestamp {status}" for status in dict.fromkeys(each.status for each in study.record.timestamps)]
-
-
-def _trouble(result: ResultReport) -> str:
-    if result.stamp != "altered":
-        return f"result: {RELATIONS[result.relation]}"
-    return "text added later" if result.drift == "inserted" else "text changed"
+def is_incomplete(report: Report) -> bool:
+    return any(finding.rule == "history-incomplete" for finding in report.findings)
 
 
 def alike(findings: list[Finding]) -> list[list[Finding]]:
-    """Findings that differ in their place alone."""
+    """Groups of findings that differ in their place alone."""
     groups: dict[tuple[str | None, ...], list[Finding]] = {}
     for each in findings:
-        groups.setdefault((each.rule, each.message, each.reason, each.diff), []).append(each)
+        groups.setdefault((each.rule, each.severity, each.message, each.reason, each.diff), []).append(each)
     return list(groups.values())
 
 
-def tally(results: list[ResultReport]) -> str:
-    counts = Counter([result.stamp for result in results])
+def tally(stamped: list[ResultReport] | list[RecordReport]) -> str:
+    counts = Counter([each.stamp for each in stamped])
     return ", ".join(f"{counts[stamp]:,} {stamp}" for stamp in STAMPS if counts[stamp])
 
 
 def totals(report: Report) -> str:
-    claimed = [result for result in report.results if result.record is not None]
-    results = f"{counted(len(claimed), 'result')}: {tally(claimed)}" if claimed else "no results yet"
-    return f"{counted(len(report.records), 'record')}, {results}."
+    """Counts studies, not files: one study with a thousand results weighs as much as any other."""
+    total = counted(len(report.records), "study", "studies")
+    waiting = sum(record.stamp is None for record in report.records)
+    if waiting == len(report.records):
+        return f"{total}, with no result."
+    return f"{total}: {tally(report.records)}{f', {waiting:,} with no result' if waiting else ''}."
+
+
+def standing(finding: Finding) -> str:
+    """`error`, `warning` or `disclosed`."""
+    return "disclosed" if finding.disclosed else finding.severity
+
+
+def finding_counts(findings: list[Finding]) -> str:
+    counts = Counter(map(standing, findings))
+    nouns = {"error": "error", "warning": "warning", "disclosed": "disclosed finding"}
+    return ", ".join(counted(counts[kind], noun) for kind, noun in nouns.items() if counts[kind])
 
 
 def conclusion(report: Report) -> str:
-    counts = Counter("disclosed finding" if each.disclosed else each.severity for each in report.findings)
-    listed = ", ".join(
-        counted(counts[name], name) for name in ("error", "warning", "disclosed finding") if counts[name]
-    )
+    found, stamped = finding_counts(report.findings), any(record.stamp for record in report.records)
     if report.exit_code == 1:
-        return f"{'Blocked' if report.source == 'staged' else 'Failed'}: {listed}."
+        return f"{'Blocked' if report.source == 'staged' else 'Failed'}: {found}."
+    if report.exit_code == 0 and (stamped or report.source == "staged"):
+        return f"OK, with {found}." if found else "OK: all holds."
     if report.exit_code == 0:
-        return f"OK, with {listed}." if listed else "OK: all holds."
-    if report.records or report.findings:
-        return f"Nothing is proven: {'the history is incomplete' if report.records else 'there is no record'}."
+        return f"No result yet, so no order was checked. {found or 'No findings'}."
+    if is_incomplete(report):
+        return "Nothing is proven: the history is incomplete."
+    if report.records:
+        return "Nothing was checked: no record was paired with a result."
     if not report.head:
         return "Nothing is proven: this repository has no commits yet."
-    return f"Nothing is proven: no record was {'found' if report.source == 'audit' else 'ever frozen'}."
+    if report.source == "audit":
+        return "Nothing was checked: no record was found."
+    return f"Nothing is proven: {'there is no record' if report.findings else 'no record was ever frozen'}."
 
 
 def state(record: RecordReport, source: str) -> str:
-    """An audited record was never frozen by this tool."""
-    word = "found" if source == "audit" and record.state == "frozen" else record.state
-    return ", ".join([word, *["adopted"] * record.adopted, *["deleted"] * record.deleted])
+    """An audited record was never frozen by this tool, so it is called `found`."""
+    words: list[str] = ["found" if source == "audit" and record.state == "frozen" else record.state]
+    if record.adopted:
+        words.append("adopted")
+    if record.deleted:
+        words.append("deleted")
+    return ", ".join(words)
 
 
 def verdicts(by_claim: dict[str, str | None], brief: bool = False) -> str:
@@ -145,17 +164,45 @@ def block_name(block: BlockReport) -> str:
     return f"{block.kind} of {block.date}" if block.date else f"{block.kind} at line {block.line}"
 
 
+def block_timing(block: BlockReport) -> str:
+    if block.kind != "outcome" and block.timing == "after-results" and block.governs and block.late_for:
+        return f"after {counted(len(block.late_for), 'result')} and before {len(block.governs):,}"
+    return TIMINGS["outcome" if block.kind == "outcome" else block.timing]
+
+
 def result_notes(result: ResultReport) -> str:
-    notes = [RELATIONS[result.relation], *["deleted"] * result.deleted]
-    notes += [f"drift: {result.drift}"] if result.drift not in (None, "none") else []
-    notes += [f"paired by {result.paired_by}"] if result.paired_by else []
+    notes = [RELATIONS[result.relation]]
+    if result.sighted_by != "commit":
+        notes.append(f"first seen in {SOURCES[result.sighted_by]}")
+    if not result.in_git:
+        notes.append("kept outside git, known by its hash")
+    if result.versions > 1:
+        notes.append(f"{result.versions:,} versions, the last in commit {short(result.latest)}")
+    if result.deleted:
+        notes.append("deleted")
+    if result.drift not in (None, "none"):
+        notes.append(f"plan since then: {result.drift}")
+    if result.paired_by:
+        notes.append(f"paired by {result.paired_by}")
     return "; ".join(notes)
+
+
+def command_line(run: RunReport) -> str:
+    return shlex.join(run.command)
+
+
+def ending(run: RunReport) -> str:
+    if run.exit_code is None:
+        return "killed"
+    return f"failed (exit {run.exit_code})" if run.exit_code else "succeeded"
 
 
 def value(observed: Observed) -> str:
     if isinstance(observed, list):
         return f"[{', '.join(map(value, observed))}]"
-    return "unknown" if observed is None else str(observed).lower() if isinstance(observed, bool) else observed
+    if isinstance(observed, bool):
+        return str(observed).lower()
+    return "unknown" if observed is None else observed
 
 
 def short(commit: str | None) -> str:
@@ -163,5 +210,5 @@ def short(commit: str | None) -> str:
 
 
 def day(seconds: int) -> str:
-    """Git takes any number for a date."""
+    """The date in UTC. Git takes any number for a time, so it is capped below the year 10,000."""
     return (datetime.date(1970, 1, 1) + datetime.timedelta(min(seconds // 86400, 2_900_000))).isoformat()

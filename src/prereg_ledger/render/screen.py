@@ -1,9 +1,11 @@
 """Lines for a terminal or a log. Every piece of text is made harmless here, so no renderer has to."""
 
+import os
 import re
 import shutil
 import sys
 import textwrap
+from collections.abc import Iterable, Sequence
 from typing import TextIO
 
 from prereg_ledger.text.visible import counted, inert, one_line, shorten
@@ -19,16 +21,34 @@ STYLES = {
     "after-results": "yellow",
     "error": "bold red",
     "warning": "bold yellow",
+    "disclosed": "dim",
     "held": "yellow",
 }
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "dim"}
 _COMMAND = re.compile(r"(?:prereg|git) ")
 _LONGEST_DIFF_LINE = 400
+_UNWRAPPED = 10_000
 
 
 def styled(word: str, width: int = 0) -> Piece:
     """A stamp, a state or a severity, in its colour."""
     return word.ljust(width), STYLES.get(word, "")
+
+
+def _with_style(piece: Piece) -> tuple[str, str]:
+    text, style = (piece, "") if isinstance(piece, str) else piece
+    return one_line(text), style
+
+
+def _paint(text: str, style: str) -> str:
+    """A style is a colour, `bold` or `dim`, or several of them."""
+    if not style:
+        return text
+    import typer
+
+    words = style.split()
+    colour = next((word for word in words if word not in ("bold", "dim")), None)
+    return typer.style(text, fg=colour, bold="bold" in words or None, dim="dim" in words or None)
 
 
 class Screen:
@@ -38,6 +58,7 @@ class Screen:
         self._stream = stream or sys.stdout
         self._lines: list[list[tuple[str, str]]] = []
         self.interactive = self._stream.isatty()
+        self._coloured = self.interactive and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
         size = shutil.get_terminal_size()
         self.width = max(min(size.columns, 100), 40) if self.interactive else 80
         self.height = size.lines
@@ -48,12 +69,11 @@ class Screen:
     def __exit__(self, *_: object) -> None:
         while self._lines and not self._lines[-1]:
             self._lines.pop()
-        if self.interactive and self._lines:
-            from rich.console import Console
-            from rich.text import Text
+        if self._coloured and self._lines:
+            from typer import echo
 
-            lines = (Text.assemble(*[(inert(text), style) for text, style in line]) for line in self._lines)
-            Console(file=self._stream, soft_wrap=True).print(Text("\n").join(lines))
+            lines = ("".join([_paint(inert(text), style) for text, style in line]) for line in self._lines)
+            echo("\n".join(lines), self._stream, color=True)
         else:
             plain = ("".join([text for text, _ in line]).rstrip() + "\n" for line in self._lines)
             self._stream.write(inert("".join(plain)))
@@ -61,8 +81,29 @@ class Screen:
 
     def line(self, *pieces: Piece) -> None:
         """One line, never wrapped."""
-        pairs = ((piece, "") if isinstance(piece, str) else piece for piece in pieces)
-        self._lines.append([(one_line(text), style) for text, style in pairs])
+        self._lines.append([_with_style(piece) for piece in pieces])
+
+    def table(
+        self,
+        header: Sequence[str],
+        rows: Iterable[Sequence[Piece]],
+        numeric: Sequence[str] = (),
+        unbroken: Sequence[str] = (),
+    ) -> None:
+        """In a terminal, cells wrap to fit, except in `numeric` and `unbroken` columns. In a pipe, a row is a line."""
+        from rich.console import Console
+        from rich.table import Table
+        from rich.text import Text
+
+        table = Table(box=None, pad_edge=False, header_style="dim")
+        for name in header:
+            whole = name in numeric or name in unbroken
+            table.add_column(name, justify="right" if name in numeric else "left", overflow="fold", no_wrap=whole)
+        for row in rows:
+            table.add_row(*(Text(*_with_style(piece)) for piece in row))
+        console = Console(width=self.width if self.interactive else _UNWRAPPED, height=self.height)
+        for line in console.render_lines(table, pad=False):
+            self._lines.append([(segment.text, str(segment.style or "")) for segment in line])
 
     def gap(self) -> None:
         if self._lines and self._lines[-1]:

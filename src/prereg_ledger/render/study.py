@@ -1,91 +1,76 @@
 """One study in a terminal: `status ID`."""
 
 from prereg_ledger.render import phrases
+from prereg_ledger.render.account import account
+from prereg_ledger.render.facts import facts
 from prereg_ledger.render.findings import print_findings
-from prereg_ledger.render.lanes import lay_out
+from prereg_ledger.render.graph import print_graph
+from prereg_ledger.render.overview import next_step
 from prereg_ledger.render.screen import STYLES, Screen, styled
 from prereg_ledger.render.verdict import print_verdict
-from prereg_ledger.report.evidence import Evidence, Node
-from prereg_ledger.report.model import ResultReport
-from prereg_ledger.text.visible import counted, quoted, shorten
+from prereg_ledger.report.evidence import Evidence
+from prereg_ledger.report.model import RecordReport, ResultReport
+from prereg_ledger.text.visible import counted, listed, shorten
 
 _LISTED = 10
+_STAMP_WIDTH = 14
 
 
 def print_study(screen: Screen, evidence: Evidence) -> None:
     report = evidence.report
     (study,) = phrases.studies(report)
-    record, exhibit = study.record, evidence.studies[study.record.id]
+    record, details = study.record, evidence.studies[study.record.id]
     screen.text(record.title or record.id, style="bold")
-    screen.line(f"{record.id}  {phrases.state(record, report.source)}  ", styled(record.stamp or "no results yet"))
+    screen.line(f"{record.id}  {phrases.state(record, report.source)}  ", styled(record.stamp or "no result yet"))
     screen.text(record.path, lead="record:  ")
     screen.text(", ".join(record.globs), lead="claims:  ")
-    for glob, reason in record.dropped.items():
-        screen.text(f"{glob}: {reason}", lead="dropped: ")
     screen.line((f"digest:  {record.digest}", "dim"))
     screen.gap()
-    _print_graph(screen, exhibit.nodes)
-    if exhibit.left_out:
-        screen.line((f"… and {counted(exhibit.left_out, 'more commit')}", "dim"))
+    screen.text(account(study))
+    for fact in facts(study):
+        if fact.topic in ("plan", "results"):
+            screen.text(fact.sentence, lead="- ")
     screen.gap()
-    for block in record.blocks:
-        timing = phrases.TIMINGS["outcome" if block.kind == "outcome" else block.timing]
-        signed = f"; co-signed by {', '.join(block.cosigned_by)}" if block.cosigned_by else ""
-        screen.text(f"{phrases.block_name(block)}: {timing}{signed}", style=STYLES.get(block.timing, ""))
-    for stamp in record.timestamps:
-        screen.text(f"timestamp {stamp.time or '?'} by {stamp.authority}: {stamp.status}")
-    for run in record.runs[-_LISTED:]:
-        ending = "killed" if run.exit_code is None else f"exit {run.exit_code}"
-        screen.text(shorten(" ".join(map(quoted, run.command)), 200), lead=f"run {run.started[:16]}, {ending}: ")
+    print_graph(screen, details.nodes)
+    if details.left_out:
+        screen.line((f"… and {counted(details.left_out, 'more commit')}", "dim"))
+    screen.gap()
+    _print_blocks(screen, record)
+    _print_runs(screen, record)
     screen.gap()
     print_results(screen, study.results, 0)
     if record.verdict and study.results:
         screen.gap()
         print_verdict(screen, record.verdict)
     print_findings(screen, report.findings)
-    screen.advice(record.next_step, 0, "Next: ")
+    screen.advice(next_step(record), 0, "Next: ")
 
 
 def print_results(screen: Screen, results: list[ResultReport], indent: int) -> None:
     """The worst come first, and the rest fold into a line."""
     shown = results if len(results) <= _LISTED else results[: _LISTED // 2]
     for result in shown:
-        screen.line(" " * indent, styled(result.stamp or "-", 14), result.path)
-        screen.text(f"{phrases.short(result.introduced)}: {phrases.result_notes(result)}", indent + 14, "dim")
+        screen.line(" " * indent, styled(result.stamp or "-", _STAMP_WIDTH), result.path)
+        screen.text(f"{phrases.short(result.introduced)}: {phrases.result_notes(result)}", indent + _STAMP_WIDTH, "dim")
     if rest := results[len(shown) :]:
         screen.text(f"… and {counted(len(rest), 'more result')}: {phrases.tally(rest)}", indent)
 
 
-def _print_graph(screen: Screen, nodes: list[Node]) -> None:
-    lanes, edges, width = lay_out(nodes)
+def _print_blocks(screen: Screen, record: RecordReport) -> None:
+    for block in record.blocks:
+        notes = [phrases.block_timing(block)]
+        if block.overrides:
+            notes.append(f"restates {listed(block.overrides)}")
+        if block.cosigned_by:
+            notes.append(f"co-signed by {listed(block.cosigned_by)}")
+        style = STYLES.get(block.timing, "") if block.kind in phrases.CHANGING_KINDS else ""
+        screen.text(f"{phrases.block_name(block)}: {'; '.join(notes)}", style=style)
 
-    def gutter(passing: set[int], marks: dict[int, str], bridge: tuple[int, int] = (0, 0)) -> str:
-        cells = []
-        for lane in range(width):
-            crossed = bridge[0] < lane < bridge[1]
-            line = ("┼" if crossed else "│") if lane in passing else "─" if crossed else " "
-            cells.append(marks.get(lane, line) + ("─" if bridge[0] <= lane < bridge[1] else " "))
-        return "".join(cells)
 
-    def branch(own: int, others: set[int], passing: set[int], corners: str) -> None:
-        if others := others - {own}:
-            low, high = min(own, *others), max(own, *others)
-            marks = {lane: corners[0 if lane == low else 2 if lane == high else 1] for lane in others}
-            marks[own] = "├" if own == low else "┤" if own == high else "┼"
-            screen.line(gutter(passing, marks, (low, high)))
-
-    for row, node in enumerate(nodes):
-        passing = {edge.lane for edge in edges if edge.parent < row < edge.child}
-        leaving = {edge.lane for edge in edges if edge.parent == row}
-        branch(lanes[row], {edge.lane for edge in edges if edge.child == row}, passing, "╰┴╯")
-        for number, event in enumerate(node.events):
-            start = f"{phrases.short(node.commit)} {phrases.day(node.time)}  "
-            mark = "●" if not number else "│" if leaving else " "
-            flag = f"  {phrases.TIMINGS.get(event.flag, event.flag)}" if event.flag else ""
-            screen.line(
-                gutter(passing, {lanes[row]: mark}),
-                ("and ".rjust(len(start)) if number else start, "dim"),
-                (event.label, "red" if event.kind == "edit" else ""),
-                (flag, STYLES.get(event.flag, "")),
-            )
-        branch(lanes[row], leaving, passing, "╭┬╮")
+def _print_runs(screen: Screen, record: RecordReport) -> None:
+    if earlier := len(record.runs[:-_LISTED]):
+        screen.line((f"… {counted(earlier, 'earlier run')}; --format json lists them", "dim"))
+    for run in record.runs[-_LISTED:]:
+        screen.text(shorten(phrases.command_line(run), 200), lead=f"run {run.started[:16]}, {phrases.ending(run)}: ")
+        if run.wrote:
+            screen.text(listed(run.wrote, 3), 4, "dim", lead=("wrote ", "dim"))
