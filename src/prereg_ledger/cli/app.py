@@ -1,6 +1,7 @@
 """Builds the command that was asked for, and runs it."""
 
 import os
+from contextvars import copy_context
 from importlib import import_module
 from itertools import pairwise
 from typing import Annotated, Any
@@ -10,6 +11,7 @@ import typer
 from prereg_ledger import __version__
 from prereg_ledger.cli.guard import guarded
 from prereg_ledger.cli.options import spread_pairs
+from prereg_ledger.git.repo import current_bundle
 
 _GROUPS = {
     "Start": ("init", "new", "freeze"),
@@ -18,6 +20,7 @@ _GROUPS = {
     "Mend": ("restore", "disclose"),
     "Other repositories, and hooks": ("audit", "adopt", "hook"),
 }
+_CONTEXT = {"help_option_names": ["-h", "--help"]}
 _EXAMPLES = """\
 Examples:
 prereg freeze plan.md --results 'results/depth/**'
@@ -28,7 +31,9 @@ Exit codes: 0 all holds, 1 an error or a refusal, 2 wrong usage, 3 unproven."""
 
 
 def _enter(directory: str | None) -> None:
-    if directory:
+    if directory and os.path.isfile(directory):
+        current_bundle.set(directory)
+    elif directory:
         os.chdir(directory)
 
 
@@ -41,7 +46,9 @@ def _version(wanted: bool) -> None:
 def _root(
     directory: Annotated[
         str | None,
-        typer.Option("-C", metavar="DIR", help="Run as if started in DIR.", callback=_enter, expose_value=False),
+        typer.Option(
+            "-C", metavar="DIR", help="Run in DIR, or read a git bundle.", callback=_enter, expose_value=False
+        ),
     ] = None,
     version: Annotated[
         bool, typer.Option("--version", help="Show the version.", callback=_version, is_eager=True)
@@ -53,7 +60,7 @@ def _root(
 def run(arguments: list[str]) -> int:
     asked = next((word for before, word in pairwise(["", *arguments]) if before != "-C" != word), "")
     words = spread_pairs(arguments) if asked in ("audit", "adopt") else arguments
-    return guarded(lambda: _command(asked).main(words, "prereg"))
+    return copy_context().run(guarded, lambda: _command(asked).main(words, "prereg"))
 
 
 def _command(asked: str) -> Any:
@@ -62,7 +69,7 @@ def _command(asked: str) -> Any:
         add_completion=False,
         no_args_is_help=True,
         epilog=_EXAMPLES,
-        context_settings={"help_option_names": ["-h", "--help"]},
+        context_settings=_CONTEXT,
     )
     app.callback()(_root)
     groups = {name: group for group, names in _GROUPS.items() for name in names}
@@ -78,10 +85,15 @@ def _command(asked: str) -> Any:
 
 
 def _share(option: object, group: Any) -> None:
-    """`-C` may stand after any command too. A flag takes no value, so its help shows no type."""
-    for parameter in group.params:
-        if getattr(parameter, "is_flag", False):
-            parameter.metavar = ""
+    """`-C` may stand after any command too."""
+    _hide_python_types(group)
     for command in getattr(group, "commands", {}).values():
         command.params.append(option)
         _share(option, command)
+
+
+def _hide_python_types(command: Any) -> None:
+    """Typer's help would show `<bool>` beside a flag, and `<list[str]>` beside an argument."""
+    for parameter in command.get_params(command.context_class(command, **_CONTEXT)):
+        if parameter.param_type_name == "argument" or parameter.is_flag:
+            parameter.display_type_rich = lambda ctx: None

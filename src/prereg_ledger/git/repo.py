@@ -1,97 +1,95 @@
-"""Finds a repository and runs git's plumbing in it. The hook's quick path loads this, so it imports little."""
+"""Finds a repository, and answers questions about it. The commit hook loads this, so it imports little."""
 
 import os
-import subprocess
-from io import BufferedRandom
+from contextvars import ContextVar
 
 from prereg_ledger.errors import PreregError
+from prereg_ledger.git.program import ASK_FOR_HISTORY, Git
+from prereg_ledger.git.program import GitError as GitError
+from prereg_ledger.git.program import as_text as as_text
+from prereg_ledger.git.program import nul_joined as nul_joined
+from prereg_ledger.git.program import output_of as output_of
+from prereg_ledger.ledger import layout
 
-# Grafts, replace refs and a commit-graph file can each fake a parent; none of them travels with a clone.
-_GIT = ["git", "--no-replace-objects", "-c", "core.commitGraph=false", "-c", "advice.graftFileDeprecated=false"]
-_ENVIRONMENT = {
-    "GIT_GRAFT_FILE": os.devnull,
-    "GIT_NO_LAZY_FETCH": "1",
-    "GIT_ALLOW_PROTOCOL": "none",
-    "GIT_LITERAL_PATHSPECS": "1",
-    "GIT_GLOB_PATHSPECS": "0",
-    "GIT_ICASE_PATHSPECS": "0",
-    "GIT_FLUSH": "0",
-    "LC_ALL": "C",
-}
 _EMPTY_BLOBS = {
     "sha1": "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391",
     "sha256": "473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813",
 }
+_NAMES_THAT_SAY_NOTHING = ("", "repo", "repository", "git", ".bare")
 Directory = str | os.PathLike[str]
 
-
-class GitError(PreregError):
-    """Git itself failed."""
-
-
-def as_text(output: bytes) -> str:
-    return output.decode(errors="backslashreplace")
+current_bundle: ContextVar[str | None] = ContextVar("current_bundle", default=None)
+"""The bundle that `-C` named. It stands for the current directory's repository, as no process can enter a file."""
 
 
-def nul_joined(paths: list[str]) -> bytes:
-    return b"".join(os.fsencode(path) + b"\0" for path in paths)
+class NoRepository(PreregError):
+    """The directory has no history."""
 
 
-class Repo:
-    """The repository that holds a directory."""
+def bundle_at(directory: Directory) -> str | None:
+    """The bundle file that is meant, if one is."""
+    if directory == ".":
+        return current_bundle.get()
+    return os.fspath(directory) if os.path.isfile(directory) else None
+
+
+class Repo(Git):
+    """The repository that holds a directory, or the one in a bundle file."""
 
     def __init__(self, directory: Directory = ".") -> None:
-        self.start = self.root = os.path.realpath(directory)
-        self._environment = {**os.environ, **_ENVIRONMENT}
-        if not os.path.isdir(self.start):
-            raise PreregError(f"no such directory: {directory}", "Name a folder inside a git repository.")
+        self.bundle = bundle_at(directory)
+        self.start = os.path.realpath("." if self.bundle else directory)
+        """Where the paths that the user types start from."""
+        self._rival_heads: list[str] = []
+        if self.bundle:
+            self._open_bundle(self.bundle)
+        elif os.path.isdir(self.start):
+            super().__init__(self.start)
+        else:
+            raise PreregError(f"no such directory: {directory}", "Name a folder inside a git repository, or a bundle.")
+        lines = self._locate()
+        self.git_dir, self.common_dir, self.objects_dir, self.index_file, self.hooks_dir = lines[:5]
+        self.has_worktree, self.shallow, self.hash_name = lines[5] == "true", lines[6] == "true", lines[7]
+        self.prefix = "\n".join(lines[8:-1])
+        self.root = os.path.normpath(os.path.join(self.root, *[".."] * self.prefix.count("/")))
+        self.empty_blob = _EMPTY_BLOBS[self.hash_name]
+
+    def _open_bundle(self, file: str) -> None:
+        import weakref
+
+        from prereg_ledger.git.bundle import unpack
+
+        git, remove, self._rival_heads = unpack(file)
+        weakref.finalize(self, remove)
+        super().__init__(git.root, alone=True)
+
+    def _locate(self) -> list[str]:
         places = [word for name in ("objects", "index", "hooks") for word in ("--git-path", name)]
         facts = ["--is-inside-work-tree", "--is-shallow-repository", "--show-object-format", "--show-prefix"]
         try:
-            output = self.run("rev-parse", "--path-format=absolute", "--git-dir", *places, *facts)
+            output = self.run("rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir", *places, *facts)
         except GitError as error:
             if "not a git repository" not in error.message:
                 raise
-            raise PreregError(
-                f"{self.start} is not inside a git repository", "Run `git init` there, or name one with -C DIR."
-            ) from None
-        lines = os.fsdecode(output).split("\n")
-        if lines[0].startswith("--"):
+            message = f"{self.start} is not inside a git repository, so it has no history"
+            raise NoRepository(message, ASK_FOR_HISTORY) from None
+        if output.startswith(b"--"):
             raise PreregError("this git is too old", "Install git 2.34 or newer.")
-        self.git_dir, self.objects_dir, self.index_file, self.hooks_dir, inside, shallow, self.hash_name = lines[:7]
-        self.has_worktree, self.shallow = inside == "true", shallow == "true"
-        self.prefix = "\n".join(lines[7:-1])
-        self.root = os.path.normpath(os.path.join(self.start, *[".."] * self.prefix.count("/")))
-        self.empty_blob = _EMPTY_BLOBS[self.hash_name]
+        return os.fsdecode(output).split("\n")
 
-    def spawn(
-        self, *args: str, stdin: int | BufferedRandom, stdout: int | BufferedRandom, env: dict[str, str] | None = None
-    ) -> "subprocess.Popen[bytes]":
-        try:
-            return subprocess.Popen(
-                [*_GIT, *args],
-                cwd=self.root,
-                env={**self._environment, **(env or {})},
-                stdin=stdin,
-                stdout=stdout,
-                stderr=subprocess.PIPE,
-            )
-        except FileNotFoundError:
-            raise PreregError("git is not on PATH", "Install git 2.34 or newer.") from None
-
-    def run(self, *args: str, feed: bytes = b"", env: dict[str, str] | None = None) -> bytes:
-        return output_of(self.spawn(*args, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=env), args[0], feed)
-
-    def ask(self, *args: str) -> str | None:
-        """One line of output, or None where git says no."""
-        try:
-            return as_text(self.run(*args)).strip()
-        except GitError:
-            return None
-
-    def fields(self, *args: str, feed: bytes = b"") -> list[str]:
-        """The output of a command that was given `-z`."""
-        return as_text(self.run(*args, feed=feed)).split("\0")[:-1]
+    @property
+    def name(self) -> str:
+        """What to call it in a report: the bundle's name, or the folder's. A bare clone is named by its origin."""
+        if self.bundle:
+            return os.path.basename(self.bundle).removesuffix(".bundle")
+        if self.has_worktree:
+            return os.path.basename(self.root)
+        origin = self.setting("remote.origin.url").partition("?")[0].rstrip("/")
+        for place in (origin.rpartition("@")[2], self.common_dir):
+            for part in reversed(place.replace("\\", "/").replace(":", "/").split("/")):
+                if (name := part.removesuffix(".git")) not in _NAMES_THAT_SAY_NOTHING:
+                    return name.removesuffix(".bundle")
+        return "repository"
 
     def blobs_at(self, commit: str, paths: list[str]) -> dict[str, str]:
         """Path to blob, for the files at or below these paths."""
@@ -106,6 +104,9 @@ class Repo:
         return as_text(self.run("rev-list", tip, "--not", known, "--")).split()
 
     def commit(self, revision: str) -> str | None:
+        if revision == "HEAD" and self._rival_heads:
+            fix = f"Choose one with --rev: {', '.join(self._rival_heads[:20])}"
+            raise PreregError("this bundle has several branches, and no HEAD", fix, path=self.bundle)
         return self.ask("rev-parse", "--quiet", "--verify", "--end-of-options", f"{revision}^{{commit}}")
 
     def require_commit(self, revision: str) -> str:
@@ -114,6 +115,9 @@ class Repo:
         raise PreregError(f"`{revision}` names no commit in this repository", "Check the name, or run `git fetch`.")
 
     def require_worktree(self) -> None:
+        if self.bundle:
+            fix = "Clone it with `git clone FILE FOLDER`, and run the command there."
+            raise PreregError("this command needs a working copy, and a bundle can only be read", fix, path=self.bundle)
         if not self.has_worktree:
             raise PreregError("this command needs a working copy", "Run it in a clone that is not bare.")
 
@@ -139,11 +143,15 @@ class Repo:
         return os.path.join(self.root, path)
 
 
-def output_of(process: "subprocess.Popen[bytes]", command: str, feed: bytes | None = None) -> bytes:
-    """Wait for a git command, and raise GitError if it failed."""
-    with process:
-        output, complaint = process.communicate(feed)
-    if process.returncode:
-        first, _, rest = as_text(complaint).strip().partition("\n")
-        raise GitError(f"git {command} failed: {first.removeprefix('fatal: ') or 'it gave no reason'}", rest.strip())
-    return output
+def open_working_copy(directory: Directory) -> Repo:
+    """For a command that writes. Only here is a new repository the right advice, and not for someone's ledger."""
+    try:
+        repo = Repo(directory)
+    except NoRepository as error:
+        folder = os.path.realpath(directory)
+        while not os.path.isdir(os.path.join(folder, layout.LEDGER)):
+            if folder == (folder := os.path.dirname(folder)):
+                raise NoRepository(error.message, "Run `git init` there, or name one with -C DIR.") from None
+        raise
+    repo.require_worktree()
+    return repo

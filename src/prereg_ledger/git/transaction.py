@@ -1,5 +1,6 @@
 """Writes files and commits them, all or nothing."""
 
+import errno
 import os
 import shutil
 import subprocess
@@ -8,10 +9,16 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from prereg_ledger.errors import PreregError, Refusal
-from prereg_ledger.git.repo import GitError, Repo, as_text, nul_joined
+from prereg_ledger.git.program import ANY_LINE_ENDS, GitError, as_text, nul_joined
+from prereg_ledger.git.repo import Repo
 
 _LOCK_WAIT = 60
-_FROM_STDIN = ("--pathspec-from-file=-", "--pathspec-file-nul")
+# What network and cluster file systems answer to flock.
+_NO_FLOCK = (errno.ENOSYS, errno.ENOLCK, errno.ENOTSUP, errno.EOPNOTSUPP, errno.EINVAL)
+
+
+class Busy(PreregError):
+    """Another process holds the lock."""
 
 
 def private_folder(repo: Repo, *names: str) -> Path:
@@ -22,20 +29,30 @@ def private_folder(repo: Repo, *names: str) -> Path:
 
 
 @contextmanager
-def exclusive(repo: Repo) -> Iterator[None]:
-    """One writing command at a time. The system frees the lock if its holder is killed."""
-    from filelock import FileLock, Timeout
+def locked(path: Path, seconds: float) -> Iterator[None]:
+    """Hold a lock, or raise Busy after waiting this long. A lock whose holder was killed is free again."""
+    from filelock import FileLock, SoftFileLock, Timeout
 
-    repo.require_worktree()
-    lock = FileLock(private_folder(repo) / "lock", timeout=_LOCK_WAIT)
-    try:
-        lock.acquire()
-    except Timeout:
-        raise PreregError("another prereg command is writing here", "Wait for it to end, and try again.") from None
-    try:
+    with ExitStack() as held:
+        try:
+            try:
+                held.enter_context(FileLock(path, timeout=seconds))
+            except OSError as error:
+                if error.errno not in _NO_FLOCK:
+                    raise
+                held.enter_context(SoftFileLock(f"{path}.pid", timeout=seconds))
+        except Timeout:
+            fix = f"Wait for it to end, and try again. If none is running, remove {path}*"
+            raise Busy("another prereg command is writing here", fix) from None
         yield
-    finally:
-        lock.release()
+
+
+@contextmanager
+def exclusive(repo: Repo) -> Iterator[None]:
+    """One writing command at a time."""
+    repo.require_worktree()
+    with locked(private_folder(repo) / "lock", _LOCK_WAIT):
+        yield
 
 
 def apply(
@@ -74,7 +91,7 @@ def apply(
 
 def _stage(repo: Repo, paths: list[str]) -> None:
     sparse = ["--sparse"] if os.path.exists(os.path.join(repo.git_dir, "info", "sparse-checkout")) else []
-    repo.run("add", "--force", *_FROM_STDIN, *sparse, feed=nul_joined(paths))
+    repo.run("add", "--force", "--pathspec-from-file=-", "--pathspec-file-nul", *sparse, feed=nul_joined(paths))
 
 
 def _write(repo: Repo, path: str, data: bytes | None, undo: ExitStack) -> bytes | None:
@@ -121,21 +138,29 @@ def _keep_index(repo: Repo, undo: ExitStack) -> None:
 
 
 def _commit(repo: Repo, paths: list[str], message: str) -> str:
-    """Through `git commit` in the user's own environment, so that hooks and signing apply."""
+    """Through `git commit` in the user's own environment, so that hooks and signing apply.
+
+    The paths go through a file: ssh-keygen asks for a passphrase at the terminal only if that is its input.
+    """
+    listing = private_folder(repo) / "paths"
+    listing.write_bytes(nul_joined([f":(literal){path}" for path in paths]))
+    only = ["--only", f"--pathspec-from-file={listing}", "--pathspec-file-nul"]
     with subprocess.Popen(
-        ["git", "commit", "--quiet", "--only", "--message", message, *_FROM_STDIN],
+        ["git", *ANY_LINE_ENDS, "commit", "--quiet", "--message", message, *only],
         cwd=repo.root,
-        stdin=subprocess.PIPE,
+        env={name: value for name, value in os.environ.items() if not name.endswith("_PATHSPECS")},
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
     ) as process:
         try:
-            output = process.communicate(nul_joined([f":(literal){path}" for path in paths]))[0]
+            output = process.communicate()[0]
         except BaseException:
             # Git removes its lock files when it is asked to stop, and not when it is killed.
             process.terminate()
             process.wait()
             raise
+        finally:
+            listing.unlink(missing_ok=True)
     if process.returncode:
         said = as_text(output).strip() or "A commit hook failed without a message."
         raise GitError("git commit failed, so nothing was changed", said)

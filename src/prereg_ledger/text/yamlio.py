@@ -15,6 +15,9 @@ _QUOTE = "Put the value in quotes."
 _PLAIN_SPACES = "Replace the no-break spaces (U+00A0) with plain ones."
 # A formatter that quotes every value marks the numbers and flags among them.
 _PLAIN_TAGS = {None, *(f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "timestamp"))}
+# PyYAML has its C classes only where it was built with libyaml.
+_Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_Dumper = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
 _Location = tuple[str | int, ...]
 _M = TypeVar("_M", bound=BaseModel)
 
@@ -108,7 +111,7 @@ def parse(text: str, path: str, first_line: int = 1) -> Parsed:
         return mapping
 
     try:
-        stream = iter(yaml.CBaseLoader(text).get_event, None)
+        stream = iter(_Loader(text).get_event, None)
         values = [build(next(stream), stream, ()) for event in stream if type(event) is yaml.DocumentStartEvent]
     except yaml.YAMLError as error:
         mark = getattr(error, "context_mark", None) or getattr(error, "problem_mark", None)
@@ -129,4 +132,4 @@ def parse(text: str, path: str, first_line: int = 1) -> Parsed:
 def dump(model: BaseModel) -> bytes:
     """Block style, one value to a line, without the keys that are at their default."""
     value = model.model_dump(mode="json", exclude_defaults=True)
-    return yaml.dump(value, Dumper=yaml.CSafeDumper, sort_keys=False, allow_unicode=True, width=2**30).encode()
+    return yaml.dump(value, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=2**30).encode()

@@ -1,6 +1,5 @@
 """Gathers what a page shows beyond the report."""
 
-import os
 from collections import defaultdict
 from typing import TYPE_CHECKING
 
@@ -14,7 +13,7 @@ if TYPE_CHECKING:
 
 
 def gather_evidence(repo: Repo, judgement: "Judgement", report: Report, exhibits: bool) -> Evidence:
-    evidence = Evidence(report, os.path.basename(repo.root).removesuffix(".git"))
+    evidence = Evidence(report, repo.name)
     if not exhibits:
         return evidence
     from prereg_ledger.checks.exhibits import exhibit

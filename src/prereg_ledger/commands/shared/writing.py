@@ -9,7 +9,7 @@ from prereg_ledger.checks.judgement import Judgement
 from prereg_ledger.commands.shared.session import examine_head
 from prereg_ledger.errors import PreregError, Refusal
 from prereg_ledger.git import transaction
-from prereg_ledger.git.repo import Directory, Repo
+from prereg_ledger.git.repo import Directory, Repo, open_working_copy
 from prereg_ledger.git.worktree import WorkingCopy
 from prereg_ledger.ledger import codec
 from prereg_ledger.ledger.entries import Entry
@@ -66,6 +66,6 @@ class Writer:
 
 @contextmanager
 def writing(directory: Directory, examine: Callable[[Repo], Judgement] = examine_head) -> Iterator[Writer]:
-    repo = Repo(directory)
+    repo = open_working_copy(directory)
     with transaction.exclusive(repo):
         yield Writer(repo, examine(repo))
