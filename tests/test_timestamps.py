@@ -145,3 +145,9 @@ def test_bad_authority_leaves_the_ledger_alone(frozen, authority, office, fault)
 def test_there_is_no_default_authority(frozen):
     assert "--tsa" in frozen.refused("timestamp", "S", code=2)
     assert "not an http" in frozen.refused("timestamp", "S", "--tsa", "file:plan.md", code=2)
+
+
+def test_a_root_in_der(frozen, office, authority):
+    office.spawn("openssl", "x509", "-in", "root.pem", "-outform", "DER", "-out", "root.cer")
+    frozen.prereg(*authority.flags)
+    assert statuses(frozen, office.path / "root.cer") == ["valid"]

@@ -15,7 +15,8 @@ Trusted = Annotated[
     str | None, Option(metavar="REV|REPORT.json", help="A state that you saw earlier: find rewritten history.")
 ]
 TsaRoots = Annotated[
-    str | None, Option(metavar="PEM", envvar="PREREG_TSA_ROOTS", help="The timestamp roots that you trust.")
+    str | None,
+    Option(metavar="FILE", envvar="PREREG_TSA_ROOTS", help="The timestamp roots that you trust: PEM or DER."),
 ]
 Output = Annotated[str | None, Option("--output", "-o", metavar="FILE", help="Write to this file, not to stdout.")]
 TextOrJson = Annotated[Literal["text", "json"], Option(help="The form of the output.")]

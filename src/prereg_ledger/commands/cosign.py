@@ -1,6 +1,8 @@
 """`cosign`: a co-signer signs the blocks that wait for them."""
 
 import os
+from collections.abc import Sequence
+from pathlib import Path
 
 from prereg_ledger.checks.protocols import statement
 from prereg_ledger.commands.shared.session import find_study
@@ -11,7 +13,7 @@ from prereg_ledger.ledger import layout
 from prereg_ledger.ledger.entries import Cosign
 from prereg_ledger.proofs import signatures
 
-_USUAL_KEYS = ("~/.ssh/id_ed25519", "~/.ssh/id_ecdsa", "~/.ssh/id_rsa")
+_USUAL_KEYS = ("~/.ssh/id_ed25519", "~/.ssh/id_ecdsa", "~/.ssh/id_rsa", "~/.ssh/id_ed25519_sk", "~/.ssh/id_ecdsa_sk")
 
 
 def cosign(
@@ -27,7 +29,10 @@ def cosign(
         ]
         if not waiting:
             raise Refusal(f"no committed block of {study.id}{f' at line {line}' if line else ''} waits for a co-sign")
-        key_file = os.path.join(writer.repo.start, os.path.expanduser(key or _usual_key(writer)))
+        if key:
+            key_file = os.path.join(writer.repo.start, os.path.expanduser(key))
+        else:
+            key_file = _usual_key(writer, study.protocol.cosigners)
         for sealed in waiting:
             message = statement(study, sealed)
             signature = signatures.sign(message, key_file)
@@ -45,10 +50,21 @@ def cosign(
         return writer.finish(f"Co-sign {study.id}", commit)
 
 
-def _usual_key(writer: Writer) -> str:
-    """Git's own SSH signing key, or else the first of ssh's default keys."""
-    configured = writer.repo.setting("user.signingkey")
-    for name in (configured, *_USUAL_KEYS):
-        if os.path.isfile(os.path.expanduser(name)):
-            return name
-    raise PreregError("no SSH key was found", "Name one with --key FILE.")
+def _usual_key(writer: Writer, cosigners: Sequence[str]) -> str:
+    """Git's own SSH signing key, or one of ssh's default keys. One that a co-signer is known to own comes first."""
+    configured = writer.repo.setting("user.signingkey").removeprefix("key::")
+    files = [os.path.join(writer.repo.root, os.path.expanduser(name)) for name in (configured, *_USUAL_KEYS)]
+    keys = [configured] if signatures.is_public_key(configured) else []
+    keys += filter(os.path.isfile, files)
+    if not keys:
+        raise PreregError("no SSH key was found", "Name one with --key FILE.")
+    wanted = {cosigner.split()[2] for cosigner in cosigners}
+    return next((key for key in keys if wanted.intersection(_public_half(key).split())), keys[0])
+
+
+def _public_half(key: str) -> str:
+    """Reading it takes no passphrase."""
+    if signatures.is_public_key(key):
+        return key
+    file = Path(key.removesuffix(".pub") + ".pub")
+    return file.read_text("utf-8", "replace") if file.is_file() else ""

@@ -19,10 +19,14 @@ _SHA256 = "2.16.840.1.101.3.4.2.1"
 
 
 def load_roots(path: Path) -> list[x509.Certificate]:
+    """Any number of PEM certificates, or one in DER, as authorities publish them in `.cer` and `.crt` files."""
+    data = path.read_bytes()
     try:
-        return x509.load_pem_x509_certificates(path.read_bytes())
+        if b"-----BEGIN" in data:
+            return x509.load_pem_x509_certificates(data)
+        return [x509.load_der_x509_certificate(data)]
     except ValueError:
-        raise PreregError("holds no PEM certificate", "Name the authority's root.", path=str(path)) from None
+        raise PreregError("holds no PEM or DER certificate", "Name the authority's root.", path=str(path)) from None
 
 
 def check(token: bytes, digest: str, nonce: int, roots: list[x509.Certificate]) -> str:
