@@ -12,7 +12,7 @@ inputs:
     description: Whether warnings fail too.
     default: "false"
   tsa-roots:
-    description: A PEM file with the timestamp roots that you trust.
+    description: A PEM or DER file with the timestamp roots that you trust.
     default: ""
   sarif-file:
     description: Also write the findings to this file as SARIF.
@@ -25,7 +25,7 @@ runs:
   using: composite
   steps:
     - id: python
-      uses: actions/setup-python@v5
+      uses: actions/setup-python@v6
       with:
         python-version: "3.12"
         update-environment: false

@@ -20,7 +20,22 @@ def test_init_keeps_the_users_pipeline(lab):
     lab.commit({".gitlab-ci.yml": "test: {script: make}\n"})
     assert "include:" in lab.prereg("init", "--ci", "gitlab").words
     assert lab.read(".gitlab-ci.yml") == "test: {script: make}\n"
-    assert yaml.safe_load(lab.read(".gitlab/prereg.yml"))["prereg"]["variables"]["GIT_DEPTH"] == "0"
+    ((name, job),) = yaml.safe_load(lab.read(".gitlab/prereg.yml")).items()
+    assert (name, job["stage"], job["needs"], job["variables"]["GIT_DEPTH"]) == ("prereg", ".post", [], "0")
+
+
+def test_a_gitlab_pipeline_of_our_own_runs_once_for_a_push(lab):
+    lab.prereg("init", "--ci", "gitlab")
+    pipeline = yaml.safe_load(lab.read(".gitlab-ci.yml"))
+    assert pipeline["prereg"]["stage"] == "test"
+    assert "$CI_OPEN_MERGE_REQUESTS" in pipeline["workflow"]["rules"][0]["if"]
+
+
+def test_the_github_check_runs_in_a_merge_queue(lab):
+    lab.prereg("init", "--ci", "github")
+    workflow = yaml.load(lab.read(".github/workflows/prereg.yml"), yaml.BaseLoader)
+    assert "merge_group" in workflow["on"]
+    assert "merge_group.base_sha" in workflow["jobs"]["verify"]["steps"][-1]["env"]["BEFORE"]
 
 
 @needs("actionlint")
@@ -85,13 +100,16 @@ def test_annotations_are_capped_and_the_summary_is_whole(frozen, tmp_path, monke
     assert (tmp_path / "summary").read_text().count("error retrospective-result") == 12
 
 
-def test_sarif_places_and_suppresses(frozen):
+def test_sarif_opens_no_alert_for_what_is_disclosed(frozen):
     frozen.move("plan.md", "my plan.md")
     frozen.commit({"my plan.md": EDITED})
-    frozen.prereg("disclose", "my plan.md", "--reason", "A typo.", "--accept-current")
-    (run,) = frozen.prereg("verify", "--format", "sarif").json["runs"]
+    (run,) = frozen.prereg("verify", "--format", "sarif", code=1).json["runs"]
     (result,) = run["results"]
     place = result["locations"][0]["physicalLocation"]
     assert (place["artifactLocation"]["uri"], place["region"]["startLine"]) == ("my%20plan.md", 5)
     assert result["ruleId"] in {rule["id"] for rule in run["tool"]["driver"]["rules"]}
-    assert result["suppressions"][0]["justification"] == "A typo."
+    assert result["partialFingerprints"]["primaryLocationLineHash"] == frozen.finding("frozen-text-edited").id
+    frozen.prereg("disclose", "my plan.md", "--reason", "A typo.", "--accept-current")
+    (run,) = frozen.prereg("verify", "--format", "sarif").json["runs"]
+    assert run["results"] == []
+    assert run["properties"]["disclosed"][0]["suppressions"][0]["justification"] == "A typo."

@@ -68,3 +68,31 @@ def test_own_push_hook_gets_the_refs_too(frozen, tmp_path):
     frozen.commit({"plan.md": EDITED})
     said = frozen.spawn("git", "push", str(server.path), "main", code=1).words
     assert f"refs/heads/main {frozen.head}" in said and "frozen-text-edited" in said
+
+
+@pytest.fixture
+def served(frozen, tmp_path):
+    """A server whose history holds versions of the plan that a checkout does not need."""
+    frozen.append(block())
+    frozen.append(block("Note"))
+    server = frozen.clone("--bare", name="server.git")
+    server.git("config", "uploadpack.allowFilter", "true")
+    return server
+
+
+@pytest.mark.parametrize("omit", ["blob:none", "tree:0"])
+def test_a_partial_clone_pushes_nothing_unchecked(served, omit):
+    clone = served.clone(f"--filter={omit}")
+    clone.prereg("hook", "install")
+    clone.commit({"plan.md": EDITED})
+    assert "is stopped" in stopped(clone, "main")
+
+
+def test_a_shallow_clone_may_add_but_not_replace(served):
+    clone = served.clone("--depth=2")
+    clone.prereg("hook", "install")
+    clone.result()
+    assert "was not checked" in clone.spawn("git", "push", "origin", "main").words
+    assert "git fetch --unshallow" in stopped(clone, "+main~:main")
+    clone.commit({"plan.md": EDITED})
+    assert "frozen-text-edited" in stopped(clone, "main")

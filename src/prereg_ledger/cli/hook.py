@@ -1,3 +1,4 @@
+import os
 import sys
 from typing import Annotated
 
@@ -23,8 +24,10 @@ def uninstall() -> None:
 
 
 @hook.command(hidden=True)
-def pre_push(remote: Annotated[str | None, Argument(envvar="PRE_COMMIT_REMOTE_NAME")] = None) -> None:
-    _check(remote or "origin")
+def pre_push(remote: Annotated[str | None, Argument()] = None) -> None:
+    """Git's hook names the remote. A hook framework sets variables instead."""
+    in_framework = remote is None and ("PRE_COMMIT" in os.environ or "PRE_COMMIT_REMOTE_BRANCH" in os.environ)
+    _check(remote or "origin", from_git=not in_framework)
 
 
 @hook.command(hidden=True)
@@ -32,13 +35,18 @@ def pre_receive() -> None:
     _check(None)
 
 
-def _check(remote: str | None) -> None:
-    from prereg_ledger.commands.shared.pushes import check_push, framework_lines
+def _check(remote: str | None, from_git: bool = True) -> None:
+    from prereg_ledger.commands.shared.pushes import check_head, check_push
+    from prereg_ledger.git.frameworks import pushed_refs
     from prereg_ledger.render.pushes import print_push
 
-    lines = framework_lines() or sys.stdin.buffer.read().decode(errors="replace").split("\n")
-    pushes = list(check_push(lines, remote))
+    if from_git:
+        pushes = list(check_push(sys.stdin.buffer.read().decode(errors="replace").split("\n"), remote))
+    elif lines := pushed_refs():
+        pushes = list(check_push(lines, os.environ.get("PRE_COMMIT_REMOTE_NAME", "origin")))
+    else:
+        pushes = [check_head()]
     with Screen(sys.stderr) as screen:
         for push in pushes:
-            print_push(screen, push.ref, push.report, push.abandoned)
-    raise Exit(int(any(push.report and not push.report.ok for push in pushes)))
+            print_push(screen, push.ref, push.report, push.abandoned, push.stopped)
+    raise Exit(int(any(push.stopped for push in pushes)))

@@ -1,6 +1,8 @@
 """`init`: writes the config and a CI file, and installs the hooks."""
 
 import json
+import re
+from contextlib import suppress
 from importlib import metadata, resources
 from pathlib import Path
 from typing import Literal
@@ -9,7 +11,8 @@ from urllib.parse import urlsplit
 from prereg_ledger import __version__
 from prereg_ledger.commands.hook import install_hooks
 from prereg_ledger.git import transaction
-from prereg_ledger.git.repo import Directory, Repo
+from prereg_ledger.git.hookfiles import SharedHooks
+from prereg_ledger.git.repo import Directory, NoRepository, Repo, open_working_copy
 from prereg_ledger.ledger import layout
 
 _CI_FILES = {"github": ".github/workflows/prereg.yml", "gitlab": ".gitlab-ci.yml"}
@@ -26,15 +29,16 @@ def init(
     commit: bool = True,
 ) -> list[str]:
     """Write the config and a CI file where there is none, and install the hooks. Returns what was done."""
-    opened = Repo(repo)
-    if not opened.has_worktree:
-        return install_hooks(repo)
+    with suppress(NoRepository):
+        if not Repo(repo).has_worktree:
+            return install_hooks(repo)
+    opened = open_working_copy(repo)
     with transaction.exclusive(opened):
         wanted = {layout.CONFIG: _scaffold("config.yaml")}
         done: list[str] = []
         if ci:
             path, requirement = _ci_file(opened, ci, done), source or _own_source()
-            wanted[path] = _scaffold(f"{ci}.yml").replace("@SOURCE@", json.dumps(requirement or _CI_VARIABLES[ci]))
+            wanted[path] = _ci_text(ci, path).replace("@SOURCE@", json.dumps(requirement or _CI_VARIABLES[ci]))
             if not requirement and not Path(opened.root, path).exists():
                 done.append("Set the CI variable PREREG_SOURCE to git+URL of prereg-ledger, so that CI can install it.")
         files: dict[str, bytes | None] = {}
@@ -48,7 +52,10 @@ def init(
                 done.insert(0, f"{'Committed' if commit else 'Staged'} {path}")
         if files:
             transaction.apply(opened, files, "Set up prereg-ledger" if commit else None)
-    return done + (install_hooks(repo) if hooks else [])
+    try:
+        return done + (install_hooks(repo) if hooks else [])
+    except SharedHooks as refusal:
+        return [*done, refusal.message[0].upper() + refusal.message[1:], refusal.fix]
 
 
 def _ci_file(repo: Repo, ci: str, advice: list[str]) -> str:
@@ -57,8 +64,16 @@ def _ci_file(repo: Repo, ci: str, advice: list[str]) -> str:
     if ci != "gitlab" or not own.exists() or b"prereg verify" in own.read_bytes():
         return _CI_FILES[ci]
     if _GITLAB_INCLUDE.encode() not in own.read_bytes():
-        advice.append(f"Add this to .gitlab-ci.yml: include: [{{local: {_GITLAB_INCLUDE}}}]")
+        advice.append(f"In .gitlab-ci.yml, add `- local: {_GITLAB_INCLUDE}` to the list under `include:`.")
     return _GITLAB_INCLUDE
+
+
+def _ci_text(ci: str, path: str) -> str:
+    """Where our GitLab job is the whole pipeline, it needs an ordinary stage, and rules for when a pipeline runs."""
+    text = _scaffold(f"{ci}.yml")
+    if path == _CI_FILES["gitlab"]:
+        return _scaffold("gitlab-workflow.yml") + re.sub(r"stage: \.post.*", "stage: test", text)
+    return text
 
 
 def _scaffold(name: str) -> str:

@@ -2,6 +2,7 @@
 
 from prereg_ledger.errors import place
 from prereg_ledger.render import phrases
+from prereg_ledger.render.facts import remarks
 from prereg_ledger.render.markdown import standing, table
 from prereg_ledger.report.findings import Finding
 from prereg_ledger.report.model import Report
@@ -42,10 +43,16 @@ def as_summary(report: Report) -> str:
         parts.append(table(["Finding", "Record", "Where", "What", "Fix"], rows))
     if report.records:
         rows = (
-            [each.id, phrases.state(each, report.source), each.stamp or "", phrases.verdict_of(each)]
-            for each in (study.record for study in phrases.studies(report))
+            [
+                study.record.id,
+                phrases.state(study.record, report.source),
+                study.record.stamp or "",
+                phrases.verdict_of(study.record),
+                "; ".join(remarks(study)),
+            ]
+            for study in phrases.studies(report)
         )
-        parts.append(table(["Record", "State", "Stamp", "Verdict"], rows))
+        parts.append(table(["Record", "State", "Stamp", "Verdict", "Remarks"], rows))
     data = "\n\n".join(parts).encode()
     if len(data) > _SUMMARY_BYTES:
         data = data[: data.rindex(b"\n", 0, _SUMMARY_BYTES)] + b"\n\nThe rest is cut. `--format json` has all of it."

@@ -10,10 +10,18 @@ git reset --soft COMMIT
 # Otherwise, follow the fix above and push again."""
 
 
-def print_push(screen: Screen, ref: str, report: Report | None, abandoned: list[str]) -> None:
+def print_push(screen: Screen, ref: str, report: Report | None, abandoned: list[str], stopped: bool) -> None:
     if abandoned:
         screen.text(f"prereg: deleting {ref} abandons the records {', '.join(abandoned)}, which HEAD does not have.")
-    if report and not report.ok:
+    if not report:
+        return
+    incomplete = [finding for finding in report.findings if finding.rule == "history-incomplete"]
+    if not report.ok:
         print_findings(screen, [finding for finding in report.findings if finding.fails])
         screen.text(f"prereg: the push of {ref} is stopped.", style="bold red")
         screen.advice(_TAKE_BACK, 2)
+    elif stopped:
+        print_findings(screen, incomplete)
+        screen.text(f"prereg: the push of {ref} is stopped, because it could not be checked.", style="bold red")
+    elif incomplete:
+        screen.text(f"prereg: this clone is shallow, so the order of freezes and results in {ref} was not checked.")

@@ -25,7 +25,9 @@ def as_sarif(report: Report) -> str:
     run = {
         "tool": {"driver": {"name": "prereg-ledger", "version": __version__, "rules": rules}},
         "invocations": [{"executionSuccessful": True, "exitCode": report.exit_code}],
-        "results": [_result(finding) for finding in report.findings],
+        "results": [_result(finding) for finding in report.findings if not finding.disclosed],
+        # Code scanning ignores `suppressions`, and opens an alert for every result.
+        "properties": {"disclosed": [_result(finding) for finding in report.findings if finding.disclosed]},
     }
     return as_json({"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]})
 
@@ -38,7 +40,7 @@ def _result(finding: Finding) -> dict[str, object]:
         "level": finding.severity,
         "message": {"text": _literal(f"{finding.message}\n{finding.fix}")},
         "locations": [{"physicalLocation": {"artifactLocation": artifact, "region": {"startLine": finding.line or 1}}}],
-        "partialFingerprints": {"preregFinding/v1": finding.id},
+        "partialFingerprints": {"primaryLocationLineHash": finding.id, "preregFinding/v1": finding.id},
         "properties": {"record": finding.record, "commit": finding.commit},
     }
     if finding.disclosed:

@@ -3,6 +3,7 @@ name: prereg
 on:
   push:
   pull_request:
+  merge_group:
 
 permissions:
   contents: read
@@ -11,10 +12,10 @@ jobs:
   verify:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           fetch-depth: 0
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
       - run: python -m pip install "${SOURCE:?Set the variable PREREG_SOURCE to git+URL of prereg-ledger}"
@@ -24,10 +25,10 @@ jobs:
         run: prereg verify --format github --base "$BASE"
         env:
           BASE: origin/${{ github.base_ref }}
-      - if: github.event_name == 'push'
+      - if: github.event_name != 'pull_request'
         # After a force push the old tip is on no branch, so it is fetched by its id.
         run: |
           git fetch --quiet origin "$BEFORE" || true
           prereg verify --format github --trusted "$BEFORE"
         env:
-          BEFORE: ${{ github.event.before }}
+          BEFORE: ${{ github.event.before || github.event.merge_group.base_sha }}

@@ -1,6 +1,5 @@
 """What the pre-push and pre-receive hooks check: each new tip, against the tip that it replaces."""
 
-import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
@@ -19,14 +18,15 @@ class Push:
     ref: str
     report: Report | None = None
     abandoned: list[str] = field(default_factory=list)
+    may_be_partial: bool = False
+    """Whether it may pass although part of the history was not there to check."""
 
-
-def framework_lines() -> list[str]:
-    """The pre-commit framework reads git's lines itself, and passes one ref on in the environment."""
-    if not (ref := os.environ.get("PRE_COMMIT_REMOTE_BRANCH")):
-        return []
-    tip = os.environ.get("PRE_COMMIT_TO_REF") or os.environ.get("PRE_COMMIT_LOCAL_BRANCH", "HEAD")
-    return [f"- {tip} {ref} {os.environ.get('PRE_COMMIT_FROM_REF') or '0'}"]
+    @property
+    def stopped(self) -> bool:
+        if not self.report:
+            return False
+        incomplete = any(finding.rule == "history-incomplete" for finding in self.report.findings)
+        return not self.report.ok or (incomplete and not self.may_be_partial)
 
 
 def check_push(lines: list[str], remote: str | None, repo: Directory = ".") -> Iterator[Push]:
@@ -44,7 +44,19 @@ def check_push(lines: list[str], remote: str | None, repo: Directory = ".") -> I
             if old.strip("0") and not known:
                 raise PreregError(f"{ref} on the remote is at a commit that you do not have", "Run `git fetch` first.")
             if known or opened.commits_since(tip, published):
-                yield Push(ref, _judge(opened, tip, known))
+                yield Push(ref, _judge(opened, tip, known), may_be_partial=_only_adds_to_shallow(opened, tip, known))
+
+
+def check_head(repo: Directory = ".") -> Push:
+    """For a hook framework that is run by hand, where nothing is being pushed."""
+    opened = Repo(repo)
+    return Push("HEAD", _judge(opened, opened.require_commit("HEAD"), None))
+
+
+def _only_adds_to_shallow(repo: Repo, tip: str, old: str | None) -> bool:
+    """A shallow clone holds all that it pushes, so a push that replaces nothing can be checked for damage."""
+    is_partial = repo.ask("config", "--get-regexp", r"^remote\..*\.promisor$")
+    return repo.shallow and not is_partial and not (old and repo.commits_since(old, tip))
 
 
 def _judge(repo: Repo, tip: str, old: str | None) -> Report:

@@ -1,0 +1,62 @@
+"""The text of the hook scripts."""
+
+import os
+import re
+import shlex
+
+COMMANDS = {
+    "pre-commit": "verify --staged",
+    "pre-merge-commit": "verify --staged",
+    "pre-push": 'hook pre-push -- "$1"',
+    "pre-receive": "hook pre-receive",
+}
+MARK = "# Written by `prereg hook install`; `prereg hook uninstall` removes it."
+KEPT = ".before-prereg"
+
+_SCRIPT = """\
+#!/bin/sh
+{mark}
+{opening}kept="${{0%/*}}/{name}{suffix}"
+if [ -x "$kept" ]; then
+    {feed}{run_kept} "$@" || exit
+fi
+tool={tool}
+[ -x "$tool" ] || tool=$(command -v prereg-ledger) || {{
+    echo "prereg: this hook cannot find prereg-ledger, so nothing was checked and git is stopped." >&2
+    echo "Install it and run 'prereg hook install' again, or remove $0" >&2
+    exit 1
+}}
+{feed}"$tool" {command} || exit
+{closing}"""
+_READ_REFS = """\
+refs=$(cat)
+feed() { [ -z "$refs" ] || printf '%s\\n' "$refs"; }
+"""
+# `git lfs install` prints the start of a hook that is in its way.
+_LFS_NOTICE = "# It uploads to Git LFS too, so there is no need for `git lfs update`.\n"
+# Git LFS never installs its hook over another, and without it a push uploads nothing.
+_LFS_UPLOAD = """\
+grep -qs '^[^#]*lfs pre-push' "$kept" && [ -x "$kept" ] && exit 0
+git config filter.lfs.clean >/dev/null || exit 0
+[ -d "$(git rev-parse --git-common-dir)/lfs/objects" ] || git config lfs.storage >/dev/null || exit 0
+feed | git lfs pre-push "$@"
+"""
+
+
+def script(name: str, tool: str, kept_start: bytes) -> bytes:
+    """`kept_start` is the start of the user's own hook, if there is one."""
+    shell = re.fullmatch(rb"#! *(\S*/(?:env )?(?:ba|da)?sh(?: -[eux]+)?)\s*", kept_start.partition(b"\n")[0])
+    # Many shell hooks dispatch on their own name, so they are sourced under the name that they had.
+    run_kept = f'{shell[1].decode()} -c \'. "$0{KEPT}"\' "${{0%/*}}/{name}"' if shell else '"$kept"'
+    opening = {"pre-push": _LFS_NOTICE + _READ_REFS, "pre-receive": _READ_REFS}.get(name, "")
+    return _SCRIPT.format(
+        mark=MARK,
+        name=name,
+        suffix=KEPT,
+        opening=opening,
+        feed="feed | " if opening else "",
+        run_kept=run_kept,
+        tool=shlex.quote(tool.replace(os.sep, "/")),
+        command=COMMANDS[name],
+        closing=_LFS_UPLOAD if name == "pre-push" else "",
+    ).encode(errors="surrogateescape")
