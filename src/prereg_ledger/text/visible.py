@@ -1,6 +1,5 @@
 """Keeps other people's text from steering a terminal, a page or a log."""
 
-import os
 import re
 import shlex
 from collections.abc import Sequence
@@ -34,7 +33,7 @@ def quoted(word: str) -> str:
 
 
 def _as_byte_escapes(found: re.Match[str]) -> str:
-    return "".join(f"\\x{byte:02x}" for byte in os.fsencode(found[0]))
+    return "".join(f"\\x{byte:02x}" for byte in found[0].encode(errors="surrogateescape"))
 
 
 def shorten(text: str, width: int) -> str:
