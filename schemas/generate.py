@@ -9,7 +9,7 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaMode
 
 from prereg_ledger.ledger.entries import Config, Entry
 from prereg_ledger.ledger.protocol import FrontMatter
-from prereg_ledger.records.model import Record
+from prereg_ledger.records.model import Reading
 from prereg_ledger.report.model import Report
 from prereg_ledger.report.verdicts import Verdict
 
@@ -17,7 +17,7 @@ _SOURCES: dict[str, tuple[Any, JsonSchemaMode]] = {
     "front-matter": (FrontMatter, "validation"),
     "ledger-entry": (Annotated[Entry, Field(discriminator="entry")], "validation"),
     "config": (Config, "validation"),
-    "record": (Record, "serialization"),
+    "record": (Reading, "serialization"),
     "report": (Report, "serialization"),
     "verdict": (Verdict, "serialization"),
 }

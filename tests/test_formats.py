@@ -18,7 +18,7 @@ CLAIM = "H1: A nap improves recall."
         ("a.tex", latex(f"{CLAIM} % Or not."), f"# Naps\n\n{CLAIM}\n"),
         ("a.html", f"<script>x()</script><h1>Naps</h1><p>{CLAIM}".encode(), f"# Naps\n\n{CLAIM}\n"),
         ("a.rtf", rb"{\rtf1\ansi K\'f6ln\par " + CLAIM.encode() + b"}", f"Köln\n\n{CLAIM}\n"),
-        ("a.ipynb", notebook(CLAIM, ">>> # Load\nn = 1"), f"{CLAIM}\n\n````\n# Load\nn = 1\n````\n"),
+        ("a.ipynb", notebook(CLAIM, ">>> # Load\nn = 1"), f"{CLAIM}\n\n````code\n# Load\nn = 1\n````\n"),
     ],
     ids=lambda value: value if len(value) < 8 else "",
 )

@@ -19,7 +19,7 @@ from prereg_ledger.git.scan import add_changes
 from prereg_ledger.ledger import codec
 from prereg_ledger.ledger.frontmatter import protocol_source
 from prereg_ledger.ledger.protocol import Protocol
-from prereg_ledger.records.reader import read_record
+from prereg_ledger.records.reader import read_plan
 from prereg_ledger.text import yamlio
 from prereg_ledger.text.canonical import canonical
 
@@ -77,7 +77,7 @@ def answers(read, inputs):
 def test_prose_reader():
     def read(text):
         text = canonical(text.encode())
-        record = read_record(text, "plan.md")
+        record = read_plan("plan.md", text.encode())
         items = [
             *record.hypotheses,
             *record.arms,

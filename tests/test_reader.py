@@ -4,8 +4,7 @@ import unicodedata
 
 import pytest
 
-from prereg_ledger.records.reader import read_record
-from prereg_ledger.text.canonical import canonical
+from prereg_ledger.records.reader import read_plan
 
 MARKDOWN = """\
 # NAP-2: Naps and recall at the café
@@ -73,7 +72,7 @@ STATUS: WITHDRAWN.
 
 
 def read(text):
-    return read_record(canonical(text.encode()), "plan.md")
+    return read_plan("plan.md", text.encode())
 
 
 def named(items):

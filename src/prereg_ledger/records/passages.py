@@ -1,84 +1,146 @@
-"""A record's prose as a flat list of passages, each under its headings."""
+"""A plan's prose as a flat list of passages, each with the section and the topic that it belongs to."""
 
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Literal
+from dataclasses import replace
+from itertools import pairwise
 
-from markdown_it import MarkdownIt
-
-from prereg_ledger.text.lines import NUMBERED_HEADING, plain
+from prereg_ledger.records import forms
+from prereg_ledger.records.items import SENTENCE_END, labelled
+from prereg_ledger.records.paragraphs import Passage, parse
+from prereg_ledger.records.topics import Topic, heading_topic, named_topic, title_of
+from prereg_ledger.text.lines import plain
 from prereg_ledger.text.patterns import pattern
 
-OPENING = 2000
-_BULLET = pattern(r"^(\s*)[•◦▪‣·]\s+")
+_UNMARKED = 7
+"""The level of a heading that is only bold or short: below all of Markdown's."""
+_LABEL = pattern(r"\*\*([^*\n]{1,80})\*\*|\*([^*\n]{1,60})\*|([^\n:.—]{1,60})(?::(?:\s|$)|\. | —|\t)")
+_FIELD = pattern(r"[*_]{0,2}\w[\w ()-]{0,30}[*_]{0,2}:[*_]{0,2}(?:\s|$)")
+_NUMBERED_CLAIM = r"[*_(]{0,3}(?:H ?|(?:Hypothes[ie]s?|Hip[óo]tesis|Prediction) )\d{1,2}(?:\.\d)?[a-z]?"
+_NEXT_CLAIM = pattern(
+    rf"(?:(?<=\n)|(?<=[.:;] )|(?<=[.:;]  ))(?={_NUMBERED_CLAIM}[*_]{{0,2}}(?: \([^()]{{1,60}}\))?[*_]{{0,2}}"
+    r"(?::| [—–-] |[.)][*_]{0,2} +[A-Z]))"
+)
 
 
-@dataclass
-class Passage:
-    form: Literal["heading", "paragraph", "item", "row", "code"]
-    raw: str
-    line: int
-    sections: tuple[str, ...]
-    """The headings above it, the innermost last, without the title."""
-    column: str = ""
-    """For a table row, the header of the first column."""
-
-    @cached_property
-    def text(self) -> str:
-        """Its opening, without markup. A row's first cell is its label."""
-        raw = self.raw[:OPENING]
-        return plain(raw.replace("\t", ": ", 1) if self.form == "row" else raw)
+def passages(lines: list[str], numbers: list[int]) -> list[Passage]:
+    """All passages, a form's prompts among them."""
+    parsed = list(parse(lines, numbers))
+    marked = sum(passage.form == "heading" for passage in parsed) > 1
+    found = [_as_heading(part, marked) for passage in parsed for part in _split(passage)]
+    _place_in_sections(found)
+    return found
 
 
-def passages(lines: list[str], numbers: list[int]) -> Iterator[Passage]:
-    source = _as_markdown(lines)
-    tokens = MarkdownIt("commonmark").enable("table").disable("inline").parse("\n".join(source))
-    headings: list[tuple[int, str]] = []
-    cells: list[str] = []
-    column, row_start, piped, depth, titled = "", 0, False, 0, False
-    for position, token in enumerate(tokens):
-        sections = tuple(text for _, text in headings)
-        at = token.map[0] if token.map else 0
-        if token.type in ("list_item_open", "list_item_close"):
-            depth += token.nesting
-        elif token.type == "tr_open":
-            cells, row_start = [], at
-        elif token.type == "tr_close":
-            if tokens[position + 1].type == "thead_close":
-                column, piped = plain(cells[0]), source[row_start].lstrip().startswith("|")
-            elif not piped or source[row_start].lstrip().startswith("|"):
-                yield Passage("row", "\t".join(cells), numbers[row_start], sections, column)
-        elif token.type == "fence":
-            for offset, text in enumerate(token.content.split("\n")[:-1], at + 1):
-                yield Passage("code", text, numbers[min(offset, len(numbers) - 1)], sections)
-        elif token.type == "inline":
-            opener = tokens[position - 1]
-            if opener.type == "heading_open":
-                level = int(opener.tag[1])
-                headings = [heading for heading in headings if heading[0] < level]
-                if titled or level > 1:
-                    yield Passage("heading", token.content, numbers[at], tuple(text for _, text in headings))
-                    headings.append((level, plain(token.content)[:80]))
-                titled = True
-            elif opener.type != "paragraph_open":
-                cells.append(token.content)
-            elif "\n" in token.content and all("\t" in row for row in token.content.split("\n")):
-                header, *rows = token.content.split("\n")
-                for offset, row in enumerate(rows, at + 1):
-                    yield Passage("row", row, numbers[offset], sections, header.partition("\t")[0])
+def answers(found: list[Passage]) -> list[Passage]:
+    """Without a form's guidance and placeholders. Guidance stands at the start of a section."""
+    kept, at_start, guided = [], True, False
+    for passage in found:
+        if passage.form == "heading":
+            at_start, guided = True, passage.level == _UNMARKED
+        elif passage.form in ("paragraph", "item"):
+            if (at_start or guided) and forms.is_guidance(passage.text, guided):
+                guided = True
+                continue
+            if forms.is_placeholder(passage.text):
+                continue
+            at_start = guided = False
+        kept.append(passage)
+    _follow_labels(kept)
+    return kept
+
+
+def label_of(passage: Passage) -> str:
+    """The words that open a paragraph as its name: `Sample size` in `**Sample size.** We test 120.`"""
+    found = _LABEL.match(passage.raw)
+    return plain(found[1] or found[2] or found[3]).strip(":. ") if found else ""
+
+
+def _split(passage: Passage) -> Iterator[Passage]:
+    """Text without blank lines runs together what are several things: a question and its answer, or H1 and H2."""
+    if passage.form not in ("heading", "paragraph", "item"):
+        yield passage
+        return
+    form, line, counted = passage.form, passage.line, 0
+    for offset, text, topic in forms.split_questions(passage.raw):
+        for start, end in pairwise([0, len(text)] if topic or form == "heading" else _breaks(text)):
+            part = text[start:end].strip()
+            if not part:
+                continue
+            begins = offset + text.index(part, start)
+            line, counted = line + passage.raw.count("\n", counted, begins), begins
+            if topic:
+                yield Passage("heading", part, line, level=passage.level or _UNMARKED, topic=topic)
+                form, passage = "paragraph", replace(passage, depth=0, level=0)
             else:
-                first_in_item = depth == 1 and tokens[position - 2].type == "list_item_open"
-                yield Passage("item" if first_in_item else "paragraph", token.content, numbers[at], sections)
+                yield replace(passage, form=form, raw=part, line=line)
 
 
-def _as_markdown(lines: list[str]) -> list[str]:
-    """Plain text has bullets and headings too; give them the marks that the parser knows."""
-    has_headings = any(line.startswith("#") for line in lines)
-    marked = []
-    for at, line in enumerate(lines):
-        alone = not "".join(lines[max(at - 1, 0) : at] + lines[at + 1 : at + 2])
-        shouted = line.isupper() and len(line) < 50 and line.replace(" ", "").replace("-", "").isalpha()
-        is_heading = not has_headings and ((alone and NUMBERED_HEADING.match(line)) or (at and shouted))
-        marked.append("## " + line if is_heading else _BULLET.sub(r"\1- ", line))
-    return marked
+def _breaks(text: str) -> list[int]:
+    offsets, offset, above = {0, len(text)}, 0, ""
+    offsets.update(found.start() for found in _NEXT_CLAIM.finditer(text))
+    for line in text.split("\n") if "\n" in text else []:
+        opens = not line.lstrip("*")[:1].islower()
+        if opens and len(line) < 60 and not SENTENCE_END.search(line) and _is_only_a_topic(plain(line)):
+            offsets.update((offset, offset + len(line)))
+        elif _FIELD.match(line) and (_FIELD.match(above) or (opens and named_topic(plain(line).partition(":")[0]))):
+            offsets.add(offset)
+        offset, above = offset + len(line) + 1, line
+    return sorted(offsets)
+
+
+def _is_only_a_topic(text: str) -> bool:
+    return not re.search(r"[:—–] *\S| - ", text) and named_topic(text) is not None
+
+
+def _as_heading(passage: Passage, marked: bool) -> Passage:
+    """Word, PDF and pasted forms have headings that are only bold, or only short. `marked` text has real ones too."""
+    if passage.form not in ("paragraph", "item") or len(passage.raw) > 100 or "\n" in passage.raw:
+        return passage
+    text, bold = passage.text, bool(re.fullmatch(r"\*\*[^*]+\*\*:?", passage.raw))
+    if not text or text[0].islower():
+        return passage
+    if _is_only_a_topic(text):
+        is_heading = bold or (not marked if passage.form == "item" else not (marked and text.endswith(":")))
+    else:
+        short = title_of(text).count(" ") < (8 if bold else 4) and not re.search(r"[.!?,;:]$|[=<>]", text)
+        is_heading = (
+            short and passage.form == "paragraph" and (bold or (not marked and text.replace(" ", "").isalpha()))
+        )
+    return Passage("heading", passage.raw, passage.line, level=_UNMARKED) if is_heading else passage
+
+
+def _place_in_sections(found: list[Passage]) -> None:
+    """A passage has the topic of the nearest heading above it that has one."""
+    open_headings: list[Passage] = []
+    titled = False
+    for position, passage in enumerate(found):
+        if passage.form == "heading":
+            is_title = not titled and passage.level == 1 and not (passage.topic or named_topic(passage.text))
+            titled = True
+            if is_title:
+                continue
+            own: Topic | None = passage.topic or heading_topic(passage.text)
+            if passage.level == _UNMARKED and open_headings and not own:
+                # A bold line right below another is its subheading, and so are those that follow.
+                passage.level += open_headings[-1].level > _UNMARKED or open_headings[-1] is found[position - 1]
+            open_headings = [heading for heading in open_headings if heading.level < passage.level]
+            passage.topic = own
+        if open_headings:
+            passage.section, passage.topic = open_headings[-1].text[:80], passage.topic or open_headings[-1].topic
+        if passage.form == "heading":
+            open_headings.append(passage)
+
+
+def _follow_labels(found: list[Passage]) -> None:
+    """A label such as `Sample size:` outranks the section, for its own item."""
+    for topic, item in labelled(found, _topic_of_label):
+        for passage in item:
+            passage.topic = topic
+
+
+def _topic_of_label(passage: Passage) -> Topic | None:
+    topic = named_topic(label_of(passage)) if passage.form in ("paragraph", "item", "row") else None
+    # `Participants:` inside a section on exclusions is about exclusions.
+    is_vague = topic in ("other", "sampling") and passage.topic not in (None, "hypotheses")
+    return None if is_vague else topic

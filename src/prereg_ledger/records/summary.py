@@ -1,5 +1,6 @@
 """What `freeze` reads from a record. It needs no Markdown parser."""
 
+import re
 from dataclasses import dataclass, field
 
 from prereg_ledger.errors import InvalidInput
@@ -8,6 +9,7 @@ from prereg_ledger.ledger.blocks import Block
 from prereg_ledger.ledger.protocol import Protocol
 from prereg_ledger.records import header
 from prereg_ledger.records.embedded import find_blocks
+from prereg_ledger.records.formats import format_of
 from prereg_ledger.records.header import Found, State
 from prereg_ledger.records.outputs import read_result_paths
 from prereg_ledger.text.canonical import MAX_RECORD_BYTES, is_opaque
@@ -45,8 +47,11 @@ def check_size(size: int, path: str) -> None:
 
 
 def summarise(text: str, path: str) -> Summary:
+    """`text` is the file's readable text."""
     if is_opaque(text):
         return Summary()
+    if format_of(path).convert:
+        return _summarise_extracted(spaced(text), path)
     is_data = path.lower().endswith(frontmatter.DATA_SUFFIXES)
     source = frontmatter.protocol_source(text, path)
     if not source and not is_data:
@@ -60,3 +65,11 @@ def summarise(text: str, path: str) -> Summary:
     if source:
         summary.use(source)
     return summary
+
+
+def _summarise_extracted(text: str, path: str) -> Summary:
+    """What is sealed must not depend on a reader, so such a file has no keys, blocks or ID of its own."""
+    if re.search(r"^prereg:\s+\w+:", text, re.M):
+        fix = "Move them to a YAML file, and freeze with --protocol FILE."
+        raise InvalidInput(f"`prereg:` keys are not read from a {format_of(path).name} file", fix, path=path)
+    return Summary(None, header.read_title(text), header.read_state(text, []), read_result_paths(text))

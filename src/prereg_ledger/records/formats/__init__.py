@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from prereg_ledger.records.formats import html, latex, markdown, notebook, pdf, rtf, word
 from prereg_ledger.records.formats.base import Format, Unreadable
-from prereg_ledger.text.canonical import MAX_RECORD_BYTES, canonical, is_opaque
+from prereg_ledger.text.canonical import ENCODINGS, MAX_RECORD_BYTES, canonical, is_opaque
 
 PLAIN_TEXT = Format("plain text", ("", ".txt", ".text"), inline_blocks=True)
 OTHER = Format("text", ())
@@ -37,7 +37,7 @@ def readable(path: str, content: bytes) -> Readable:
     if len(content) > MAX_RECORD_BYTES:
         return Readable(None, f"It is larger than {MAX_RECORD_BYTES // 2**20} MiB.")
     if not format.convert:
-        text = canonical(content)
+        text = canonical(content, ENCODINGS)
         return Readable(None, "It is not text, and its format has no reader.") if is_opaque(text) else Readable(text)
     try:
         converted = _convert(format, format.convert, path, content)

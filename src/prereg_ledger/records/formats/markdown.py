@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from prereg_ledger.records.formats.base import Format, Include
 from prereg_ledger.text.patterns import pattern
 
-COMMENT = pattern(r"<!--.*?(?:-->|\Z)", re.S)
+_COMMENT = pattern(r"(?<!`)<!--.*?(-->|\Z)", re.S)
 _QUARTO = pattern(r"""(?<!\{)\{\{< *include +(?:"([^"\n]+)"|'([^'\n]+)'|(\S+?)) *>\}\}""")
 _QUOTED = r"""(?:"[^"\n]+"|'[^'\n]+')"""
 _NAMES = rf"((?:c|here|here::here|file\.path)\((?:\s*{_QUOTED}\s*,?)+\s*\)|{_QUOTED})"
@@ -14,9 +14,14 @@ _KNITR = pattern(rf"^ *```+ *\{{r\b[^\n]{{0,300}}?\bchild *= *{_NAMES}|\bknit_ch
 _CHUNK_OPTION = pattern(r"^#\| *child: *(\S.*|(?:\n#\| +- .*)+)", re.M)
 
 
+def without_comments(text: str) -> str:
+    """With spaces in place of each comment, so that lines and offsets stay."""
+    return _COMMENT.sub(lambda comment: re.sub(r"[^\n]", " ", comment[0]) if comment[1] else comment[0], text)
+
+
 def includes(text: str) -> Iterator[Include]:
     """Quarto's `include`, and knitr's `child` in each of its spellings. One inside a comment is switched off."""
-    text = COMMENT.sub(lambda comment: " " * len(comment[0]), text)
+    text = without_comments(text)
     for found in _QUARTO.finditer(text):
         yield Include(found[1] or found[2] or found[3], *found.span())
     for found in _KNITR.finditer(text):

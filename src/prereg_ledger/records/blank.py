@@ -1,0 +1,38 @@
+"""Tells a form that nobody filled in from a plan."""
+
+import re
+
+from prereg_ledger.ledger.frontmatter import body_start
+from prereg_ledger.records.hypotheses import name_of
+from prereg_ledger.records.paragraphs import Passage
+from prereg_ledger.records.passages import answers, passages
+from prereg_ledger.text.patterns import pattern
+
+_LONGEST_FORM = 200_000
+_PROMPTS_OF_A_FORM = 5
+_DESIGN = ("hypotheses", "sample_size", "outcomes", "exclusions", "analysis")
+_ABOUT_THE_FILE = pattern(
+    r"(?:date|authors?|title|status|created|datum|fecha)\b[^:]{0,12}:|[\W\d]*$|[\w ]{1,40}:$", re.I
+)
+
+
+def is_blank_form(text: str) -> bool:
+    """Whether the text asks for a study's design, and holds nothing but a title, questions and prompts."""
+    if len(text) > _LONGEST_FORM:
+        return False
+    lines = text[body_start(text) :].split("\n")
+    found = passages(lines, list(range(1, len(lines) + 1)))
+    if not any(passage.topic in _DESIGN for passage in found):
+        return False
+    has_title = found[0].form == "paragraph" and not found[0].topic and not found[0].text.endswith(".")
+    is_form = len(found) - len(answers(found)) >= _PROMPTS_OF_A_FORM
+    return not any(_says_something(passage, is_form) for passage in answers(found[has_title:]))
+
+
+def _says_something(passage: Passage, is_form: bool) -> bool:
+    if passage.form == "heading":
+        return bool(name_of(passage)) and passage.text.count(" ") > 2
+    # The list under `Study type` or `Blinding` is the form's own list of choices.
+    is_choice = is_form and passage.form == "item" and passage.topic not in _DESIGN
+    only_code = passage.form == "program" or re.fullmatch(r"`r [^`]*`", passage.raw)
+    return not (is_choice or (is_form and only_code) or _ABOUT_THE_FILE.match(passage.text))

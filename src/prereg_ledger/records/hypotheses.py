@@ -1,0 +1,117 @@
+"""Reads a plan's hypotheses: by their labels, else from their section, else from sentences that state one."""
+
+import re
+from itertools import groupby
+
+from prereg_ledger.records.items import as_item, joined, labelled, wholes
+from prereg_ledger.records.methods import cells_about
+from prereg_ledger.records.model import Item
+from prereg_ledger.records.paragraphs import Passage
+from prereg_ledger.records.passages import label_of
+from prereg_ledger.records.sentences import saying
+from prereg_ledger.records.topics import GATE_SECTION, named_topic
+from prereg_ledger.text.patterns import pattern
+
+SEPARATOR = r"(?:\s*\([^()]{0,120}\))?(?:\s*[:—–\t]|\.\s|\s-\s|\)\s)"
+SHORT_NAME = pattern(rf"([A-Z]{{1,3}}-?[A-Z]?\d{{1,2}}[a-z]?|P-[A-Z]){SEPARATOR}")
+
+_NUMBER = r"\d{1,2}(?:\.\d{1,2})?[a-zA-Z]?(?!\w)"
+_WORD = r"(?i:(?:(?:main|primary|secondary|research|alternative) )?(?:hypothes(?:is|e)|hip[óo]tesis))"
+_LABEL = pattern(
+    rf"(?:[\d.]{{2,8}} )?\(?(?:(?:{_WORD} \(?)?(?P<name>H{_NUMBER}|H[-_][A-Z][A-Za-z0-9-]*+)"
+    rf"|(?:{_WORD} #?|H[ .-])(?P<number>{_NUMBER})|(?P<spelled>(?:(?i:prediction) #?{_NUMBER}|{_WORD} [A-Z]\b)))"
+)
+_AFTER_LABEL = pattern(rf"{SEPARATOR}|[.)]?$| \[")
+_IN_PASSING = pattern(rf"\((?:{_WORD} |H)({_NUMBER})\)")
+_STATES = pattern(
+    r"\b(?:(?:we|I) (?:\w+ ){0,2}(?:hypothesi[sz]ed?|predict(?:ed)?(?= that|:| an? )|(?:expect|anticipate)(?= that|:))"
+    r"|(?:it is|it was|is|are) (?:hypothesi[sz]ed|predicted that|expected that)"
+    r"|(?:hypothes[ie]s|predictions?) (?:is|are|was|states|predicts) that|tests? the hypothesis that"
+    r"|wir (?:\w+ ){0,2}(?:erwarten|vermuten|nehmen an|gehen davon aus)|(?:erwarten|vermuten) wir"
+    r"|es wird (?:erwartet|angenommen|vermutet)|(?:esperamos|predecimos|hipotetizamos|se espera) que)",
+    re.I,
+)
+_EXPECTS = pattern(r"\b(?:(?:we|I) (?:\w+ ){0,2}(?:expect|predict|anticipate)|(?:is|are) (?:expect|predict)ed)", re.I)
+_FORETELLS = pattern(r"(?<![Ww]e )(?<!\bI )\b(?:will|should|would)\b(?! be (?:test|us|analy|measur|report|conduct))")
+_ANNOUNCES = pattern(r"\b(?:predict|hypothes|hip[óo]tesis|expect|erwart|following|folgende)\w*", re.I)
+_ABOUT_CLAIMS = pattern(r"\b(?:predictions|hypotheses)\b|^(?:This is|Any|Each|All of)\b|\bpass would\b|:$", re.I)
+_ELSEWHERE = ("analysis", "sample_size", "sampling", "exclusions", "outcomes")
+
+
+def read_hypotheses(found: list[Passage]) -> list[Item]:
+    named = [(whole[0], as_item(whole, name)) for name, whole in labelled(found, name_of) if _has_words(whole)]
+    # `H1: a t-test` in the analysis says how H1 is tested, and counts only if nothing else says what H1 is.
+    stated = [(passage, item) for passage, item in named if passage.topic not in _ELSEWHERE]
+    return _first_of_each(stated) or _in_section(found) or _first_of_each(named) or _in_sentences(found)
+
+
+def name_of(passage: Passage) -> str | None:
+    """The name that a passage gives itself as a hypothesis: `H1` for `Hypothesis 1: …`."""
+    text = passage.text[:300]
+    if passage.form in ("code", "program") or (passage.form == "heading" and GATE_SECTION.search(text[:80])):
+        return None
+    in_section = passage.topic == "hypotheses"
+    if label := _LABEL.match(text):
+        rest = text[label.end() :]
+        set_apart = passage.form == "heading" or label_of(passage).startswith(label[0])
+        if (
+            _AFTER_LABEL.match(rest)
+            or (set_apart and re.match(r" (?![A-Z]+:)[A-Z(]", rest))
+            or (in_section and rest[1:2].isupper())
+        ):
+            return label["name"] or label["spelled"] or f"H{label['number']}"
+    short = SHORT_NAME.match(text) if in_section else None
+    return short[1] if short and not short[1].startswith(("RQ", "Q")) else None
+
+
+def _has_words(whole: list[Passage]) -> bool:
+    return bool(_LABEL.sub("", joined(whole), count=1).strip(" :.|)"))
+
+
+def _first_of_each(named: list[tuple[Passage, Item]]) -> list[Item]:
+    """A name that recurs refers back, unless each of several studies has its own section of hypotheses."""
+    in_section = {item.id for passage, item in named if passage.topic == "hypotheses"}
+    kept: dict[tuple[str | None, str], Item] = {}
+    for passage, item in named:
+        if passage.topic == "hypotheses":
+            kept.setdefault((item.id, item.text), item)
+        elif item.id not in in_section:
+            kept.setdefault((item.id, ""), item)
+    return list(kept.values())
+
+
+def _in_section(found: list[Passage]) -> list[Item]:
+    items = cells_about(found, "hypotheses")
+    for (topic, _), section in groupby(found, lambda passage: (passage.topic, passage.section)):
+        if topic == "hypotheses":
+            items += [_item(whole) for whole in _statements(list(wholes(list(section))))]
+    return sorted(items, key=lambda item: item.line)
+
+
+def _statements(section: list[list[Passage]]) -> list[list[Passage]]:
+    """A section's lists, and the paragraphs that foretell something. Failing those, its first paragraph."""
+    chosen: list[list[Passage]] = []
+    for whole in section:
+        first = whole[0]
+        announces = first.text.endswith(":") and (_ANNOUNCES.search(first.text) or named_topic(first.text))
+        if announces and len(whole) > 1 and whole[1].form in ("item", "row"):
+            chosen += wholes(whole[1:])
+        elif first.form != "paragraph" or _foretells(joined(whole)) or named_topic(label_of(first)):
+            chosen.append(whole)
+    opening = section[0] if section else None
+    plain_claim = opening and opening[0].form == "paragraph" and not _ABOUT_CLAIMS.search(joined(opening))
+    return chosen or ([opening] if opening and plain_claim else [])
+
+
+def _foretells(text: str) -> bool:
+    return any(sign.search(text) for sign in (_STATES, _EXPECTS, _FORETELLS, _IN_PASSING))
+
+
+def _in_sentences(found: list[Passage]) -> list[Item]:
+    prose = [whole for whole in wholes(found) if whole[0].topic not in _ELSEWHERE]
+    return saying(prose, lambda sentence: _STATES.search(sentence) or _IN_PASSING.search(sentence))
+
+
+def _item(whole: list[Passage]) -> Item:
+    numbers = set(_IN_PASSING.findall(joined(whole)))
+    return as_item(whole, f"H{numbers.pop()}" if len(numbers) == 1 else None)

@@ -1,0 +1,89 @@
+"""Reads a plan's sample size, outcomes, exclusions and analysis: from their sections, else from single sentences."""
+
+import re
+from itertools import groupby, takewhile
+
+from prereg_ledger.records.forms import is_placeholder
+from prereg_ledger.records.items import as_item, joined, wholes
+from prereg_ledger.records.model import Item
+from prereg_ledger.records.paragraphs import Passage
+from prereg_ledger.records.sentences import ABOUT_THE_PAST, saying
+from prereg_ledger.records.thresholds import THRESHOLD
+from prereg_ledger.records.topics import GATE_SECTION, Topic, named_topic
+from prereg_ledger.text.lines import plain
+from prereg_ledger.text.patterns import pattern
+
+_COUNT = r"(?<![\d.])\d[\d,.]*+(?! ?%)"
+_UNITS = (
+    r"(?:participants|subjects|people|persons|individuals|respondents|patients|children|infants|adults|students"
+    r"|volunteers|observations|responses|dyads|pairs|couples|households|families|schools|workers|users|women|men"
+    r"|animals|mice|rats|\w*personen|teilnehme\w+|proband\w+|kinder|studierende|participantes|personas|sujetos)"
+)
+_HEADCOUNT = pattern(rf"{_COUNT}\)? (?:[\w-]+ ){{0,3}}{_UNITS}\b|(?<![\w/])[Nn]\$? ?[=≥] ?\$?{_COUNT}", re.I)
+_SAMPLE_OF = pattern(rf"\b(?:sample[- ]size|sample of|stichprobe\w*|muestra)\b[^.;]{{0,40}}?(?<![=<>] ){_COUNT}", re.I)
+_RECRUITS = pattern(
+    r"\b(?:recruit|collect|enrol|sampl|aim|plan|target|stop|until|total|invit|survey|need|requir|will (?:test|run|be)"
+    r"|we test|take part|erheb|erhob|rekrutier|teste|befrag|reclut)\w*",
+    re.I,
+)
+_SAYS: dict[Topic, re.Pattern[str]] = {
+    "outcomes": pattern(
+        r"\b(?:(?:primary|secondary|main|key) (?:outcome|endpoint|metric)|(?:dependent|outcome) (?:variable|measure))s?"
+        r" (?:is|are|will be)\b|\b(?:abhängige variable|zielgröße)n? (?:ist|sind)\b",
+        re.I,
+    ),
+    "exclusions": pattern(
+        r"\bwe (?:will )?(?:also )?exclude\b|\b(?:will be|are|is) excluded\b|\bausgeschlossen\b|\bexcluir\w+", re.I
+    ),
+    "analysis": pattern(
+        r"\b(?:we will|will be) (?:use|run|fit|conduct|perform|test|analy[sz]e|compare|estimate)\w*\b[^.]{0,120}"
+        r"\b(?:t[- ]tests?|anc?ova|regressions?|mixed[- ](?:effects? )?models?|chi-squared?|wilcoxon)\b",
+        re.I,
+    ),
+}
+
+
+def read_topic(found: list[Passage], topic: Topic) -> list[Item]:
+    return _in_sections(found, topic) or saying(wholes(found), _SAYS[topic].search)
+
+
+def read_sample_size(found: list[Passage]) -> list[Item]:
+    """Where its section gives no number, the sentences that do: first those about sampling, then any."""
+    items = _in_sections(found, "sample_size")
+    if any(re.search(r"\d", item.text) for item in items):
+        return items
+    prose = [whole for whole in wholes(found) if whole[0].topic not in ("exclusions", "sample_size")]
+    sampling = [whole for whole in prose if whole[0].topic == "sampling"]
+    return items + (saying(sampling, _gives_a_size) or saying(prose, _plans_a_size))
+
+
+def cells_about(found: list[Passage], topic: Topic) -> list[Item]:
+    """The cells in this topic's column of a Registered Report's design table, whose columns are several topics."""
+    items = []
+    for row in found:
+        topics = [named_topic(name) for name in row.header]
+        if topic in topics and "hypotheses" in topics and len(set(topics) - {None}) > 1:
+            cells = [plain(cell) for cell, about in zip(row.raw.split("\t"), topics, strict=False) if about == topic]
+            items += [Item(id=None, text=cell, line=row.line) for cell in cells if not is_placeholder(cell)]
+    return items
+
+
+def _in_sections(found: list[Passage], topic: Topic) -> list[Item]:
+    inside = [passage for passage in found if passage.topic == topic or passage.form == "heading"]
+    items = []
+    for section, own in groupby(wholes(inside), lambda whole: whole[0].section):
+        # `Metrics and gates` goes on from what is measured to how it is judged.
+        if topic == "outcomes" and GATE_SECTION.search(section):
+            own = takewhile(lambda whole: not THRESHOLD.search(joined(whole)), own)
+        items += [as_item(whole) for whole in own]
+    return items or cells_about(found, topic)
+
+
+def _gives_a_size(sentence: str) -> bool:
+    return bool(_HEADCOUNT.search(sentence) or _SAMPLE_OF.search(sentence)) and not ABOUT_THE_PAST.search(sentence)
+
+
+def _plans_a_size(sentence: str) -> bool:
+    return _gives_a_size(sentence) and bool(
+        _RECRUITS.search(sentence) or re.search(r"\b[Nn] ?= ?\d+ (?:\w+ )?per |^N ?= ?\d+\W*$", sentence)
+    )

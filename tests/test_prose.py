@@ -1,0 +1,184 @@
+"""Hypotheses, methods and thresholds, in the many ways that people write them."""
+
+import json
+
+import pytest
+from documents import latex, notebook, pdf, word
+
+from prereg_ledger.records.blank import is_blank_form
+from prereg_ledger.records.reader import read_plan
+
+CLAIM = "Naps improve recall."
+QUESTIONS = {
+    "other": "1) Have any data been collected for this study already?",
+    "hypotheses": "2) What's the main question being asked or hypothesis\nbeing tested in this study?",
+    "outcomes": "3) Describe the key dependent variable(s) specifying how they will be measured.",
+    "analysis": "5) Specify exactly which analyses you will conduct to examine the main question/hypothesis.",
+    "exclusions": "6) Describe exactly how outliers will be defined and handled, and your rules for observations.",
+    "sample_size": "7) How many observations will be collected? No need to justify it, but say how it is determined.",
+}
+ANSWERS = {
+    "other": "None yet.",
+    "hypotheses": CLAIM,
+    "outcomes": "Words recalled.",
+    "analysis": "A paired test.",
+    "exclusions": "Whoever stays awake.",
+    "sample_size": "120 people.",
+}
+HEADINGS = {
+    "osf": ["Study type", "Hypotheses", "Measured variables", "Statistical models", "Data exclusion", "Sample size"],
+    "german": ["Ablauf", "Hypothesen", "Abhängige Variablen", "Auswertung", "Ausschlusskriterien", "Stichprobengröße"],
+    "spanish": ["Diseño", "Hipótesis", "Variable dependiente", "Análisis", "Exclusiones", "Tamaño de la muestra"],
+}
+
+
+def read(text, name="plan.md"):
+    return read_plan(name, text.encode() if isinstance(text, str) else text)
+
+
+def texts(items):
+    return [item.text for item in items]
+
+
+def assert_answers(reading):
+    for field in ANSWERS.keys() - {"other"}:
+        assert texts(getattr(reading, field)) == [ANSWERS[field]]
+
+
+@pytest.mark.parametrize("shape", ["{}\n{}\n\n", "{}\n{}\n", "**{}**\n\n{}\n\n", "{} {} "])
+def test_aspredicted(shape):
+    assert_answers(read("".join(shape.format(QUESTIONS[field], ANSWERS[field]) for field in ANSWERS)))
+
+
+@pytest.mark.parametrize("language", HEADINGS)
+@pytest.mark.parametrize(
+    "shape",
+    ["## {} {{#sec-x .unnumbered}}\n\n{}\n\n", "{}\n{}\n", "{}\n\n{}\n\n", "**{}**\n{}\n\n", "- **{}:** {}\n"],
+)
+def test_headings(language, shape):
+    reading = read("".join(map(shape.format, HEADINGS[language], ANSWERS.values())))
+    for field in ANSWERS.keys() - {"other"}:
+        (text,) = texts(getattr(reading, field))
+        assert text.endswith(ANSWERS[field])
+
+
+@pytest.mark.parametrize("name", ["plan.docx", "plan.pdf", "plan.tex", "plan.ipynb", "plan.json"])
+def test_formats(name):
+    sections = dict(zip(HEADINGS["osf"], ANSWERS.values(), strict=True))
+    paragraphs = ["# Naps", *(part for title, text in sections.items() for part in (f"# {title}", text))]
+    files = {
+        "plan.docx": word(*paragraphs),
+        "plan.pdf": pdf("\n\n".join(paragraphs)),
+        "plan.tex": latex("".join(f"\\section{{{title}}}\n{text}\n" for title, text in sections.items())),
+        "plan.ipynb": notebook(*paragraphs),
+        "plan.json": json.dumps({title.lower().replace(" ", "_"): text for title, text in sections.items()}),
+    }
+    assert_answers(read(files[name], name))
+
+
+@pytest.mark.parametrize(
+    ("source", "name"),
+    [
+        ("**H1** {}", "H1"),
+        ("$H_{{1a}}$: {}", "H1a"),
+        ("H~2~. {}", "H2"),
+        ("Hypothese 3: {}", "H3"),
+        ("### Hypothesis 1 (memory)\n\n{}", "H1"),
+        ("**H1.2:**\n\n{}", "H1.2"),
+        ("| H1 | {} |\n|---|---|", "H1"),
+        ("**Primary hypothesis**: {}", None),
+        ("## Aims and hypotheses\n\nSleep matters.\n\nWe predict the following:\n\n- {}", None),
+        ("| Question | Hypothesis | Analysis plan |\n|-|-|-|\n| Why? | {} | A test |", None),
+    ],
+)
+def test_hypothesis_spellings(source, name):
+    (item,) = read("# Plan\n\n" + source.format(CLAIM)).hypotheses
+    assert item.id == name and CLAIM in item.text
+
+
+def test_items_are_whole():
+    text = "H1: A nap of\n\n1. ten minutes, or\n2. twenty\n\nimproves recall.\nH2: So does\ntea.\n\nWe ask twice.\n"
+    whole = ["H1: A nap of • ten minutes, or • twenty improves recall.", "H2: So does tea."]
+    assert texts(read(text).hypotheses) == whole
+    (gate,) = read("# Plan\n\n## Gates\n\nAccept only if:\n\n```\na >= 1\nb >= 2\n```\n").gates
+    assert gate.text == "Accept only if: a >= 1 b >= 2"
+
+
+def test_the_test_of_a_hypothesis_is_no_second_hypothesis():
+    reading = read(f"# Plan\n\n## Hypotheses\n\n{CLAIM}\n\n## Hypothesis tests\n\nH1: A paired test.\n")
+    assert (texts(reading.hypotheses), texts(reading.analysis)) == ([CLAIM], ["H1: A paired test."])
+
+
+def test_sentences_without_any_heading():
+    text = "Our pilot had 12 participants. We predict that naps help. We will recruit 120 adults. We exclude sleepers."
+    reading = read(text)
+    assert texts(reading.hypotheses) == ["We predict that naps help."]
+    assert texts(reading.sample_size) == ["We will recruit 120 adults."]
+    assert texts(reading.exclusions) == ["We exclude sleepers."]
+    assert reading.outcomes == reading.analysis == []
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Accept if the gain is at least **+5.0 percentage points**.", (">=", "5.0", "percentage points")),
+        ("We use $p \\leq .05$.", ("<=", "0.05", None)),
+        ("We use p &lt; 5 × 10^-8.", ("<", "0.00000005", None)),
+        ("Drop trials under 200 ms.", ("<", "200", "ms")),
+        ("No more than 1,500 trials count.", ("<=", "1500", "trials")),
+        ("Der Effekt beträgt mindestens 0,3 SD.", (">=", "0.3", "SD")),
+        ("It passes on ≥4/5 seeds.", (">=", "0.8", "seeds")),
+        ("The gain was large, t(28) = 2.4, p < .05.", None),
+        ("An earlier study found a gain (p < .001).", None),
+        ("The model is $y = a + e, \\sigma > 0$.", None),
+        ("The grid spans at least 0 to 40 degrees.", None),
+        ("We average over 5 seeds, so x -> 3, in m<sup>2</sup>.", None),
+        ("```{r}\nkeep <- rt > 200\n```", None),
+    ],
+)
+def test_thresholds(text, expected):
+    found = [(each.operator, each.value, each.unit) for each in read(f"# Plan\n\n{text}\n").thresholds]
+    assert found == ([expected] if expected else [])
+
+
+PROMPTS = [
+    "Enter your response here.",
+    "<!-- H1: Sugar is tasty, with p < .05. -->",
+    "Please describe your hypotheses.\n\nExample: Sugar is tasty, with p < .05.",
+    "[Insert text]",
+    "*No response*",
+]
+
+
+@pytest.mark.parametrize("prompt", PROMPTS)
+def test_prompts_are_not_answers(prompt):
+    form = f"# Plan\n\nDate: 2027-01-05\n\n## Sample size\n\n{prompt}\n\n## Hypotheses\n\n{prompt}\n"
+    assert is_blank_form(form) and not is_blank_form(f"{form}\n{CLAIM}\n")
+    reading = read(f"{form}\n{CLAIM}\n")
+    assert (texts(reading.hypotheses), reading.sample_size, reading.thresholds) == ([CLAIM], [], [])
+
+
+def test_questions_alone_are_a_blank_form():
+    assert is_blank_form("Naps\n\n" + "\n\n".join(QUESTIONS.values()))
+
+
+@pytest.mark.parametrize(
+    "text", ["# Naps improve recall\n", "## Hypotheses\n\n### H1: naps improve recall\n", "## Hypotheses\n\n- Naps\n"]
+)
+def test_a_short_plan_is_no_blank_form(text):
+    assert not is_blank_form(text)
+
+
+def test_included_text_is_read_at_its_place(lab):
+    chunk = "```{r child='parts/size.Rmd'}\n```\n"
+    lab.write({"s/plan.Rmd": f"# Plan\n\n## Sample size\n\n{chunk}", "s/parts/size.Rmd": "120 people.\n"})
+    lab.write({"s/plan.tex": latex("\\section{Hypotheses}\n\\input{claim}"), "s/claim.tex": CLAIM})
+    shown = lab.prereg("show", "plan.Rmd", "--format", "json", folder="s").json
+    assert shown["sample_size"] == [{"id": None, "text": "120 people.", "line": 6}]
+    assert shown["includes"] == ["s/parts/size.Rmd"]
+    assert CLAIM in lab.prereg("show", "s/plan.tex").out
+
+
+def test_show_says_why_it_read_nothing(lab):
+    lab.write({"plan.docx": b"PK\x03\x04\x00"})
+    assert "cannot be read as Word" in lab.prereg("show", "plan.docx").words
