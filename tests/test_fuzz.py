@@ -11,8 +11,8 @@ from test_reader import MARKDOWN, PLAIN
 from test_verdicts import KEYS
 
 from prereg_ledger import PreregError
-from prereg_ledger.checks.appending import Sealed, advance
-from prereg_ledger.checks.protocols import check_protocol
+from prereg_ledger.commands.shared.environment import ENVIRONMENT
+from prereg_ledger.core.appending import State, advance, joined
 from prereg_ledger.core.history import Changes
 from prereg_ledger.gates.decide import decide
 from prereg_ledger.git.scan import add_changes
@@ -95,8 +95,8 @@ def test_prose_reader():
 def test_block_grammar_seals_every_appended_line():
     def read(tail):
         text = canonical((PLAN + tail).encode())
-        state = advance([Sealed("p", PLAN, [], PLAN)], "p", text)
-        assert state.text == text if state.intact else "\0" in tail or "<<<<<<<" in tail
+        state = advance([State("p", PLAN, (), PLAN)], "p", text, None)
+        assert joined(PLAN, state.blocks) == text if not state.edit else "\0" in tail or "<<<<<<<" in tail
 
     assert answers(read, mutants(block() + "\n---\n" + block("Note"), override(KEYS), PLAIN)) == ROUNDS
 
@@ -112,7 +112,7 @@ def test_entry_loader_round_trips():
 def test_protocol_keys():
     def read(text):
         if source := protocol_source(text, "plan.md"):
-            check_protocol(source.model(Protocol), source)
+            ENVIRONMENT.check_gates(source.model(Protocol), source)
 
     more = "due: 2027-01-05\norder: [{first: a/**, then: 'b/[a-z]*'}]\nforbidden_phrases: [{text: x, in: [y]}]"
     assert answers(read, mutants(with_keys(KEYS), with_keys(more)))

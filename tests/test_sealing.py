@@ -216,7 +216,7 @@ def test_bad_entry_hides_no_other_record(frozen):
 
 
 def test_newer_format_asks_for_an_upgrade(frozen):
-    frozen.commit({".prereg-ledger/S/new.yaml": "format: 2\nanything: else\n"})
+    frozen.commit({".prereg-ledger/S/new.yaml": "format: 3\nanything: else\n"})
     assert "upgrade" in frozen.prereg("verify", code=2).words
 
 

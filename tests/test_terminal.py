@@ -65,7 +65,7 @@ def test_a_thousand_results_fold(frozen, arguments):
 
 
 def test_status_gives_late_blocks_and_the_next_step(frozen):
-    assert "next: prereg run S -- COMMAND" in frozen.prereg("status").words
+    assert "next: Commit the results under out/" in frozen.prereg("status").words
     frozen.result()
     frozen.append(block("Deviation"))
     assert "1 deviation after results" in frozen.prereg("status").words

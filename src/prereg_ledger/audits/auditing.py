@@ -4,33 +4,37 @@ from dataclasses import replace
 
 from prereg_ledger.audits import names
 from prereg_ledger.audits.survey import Find, Survey
-from prereg_ledger.checks import claims, drafts, engine
-from prereg_ledger.checks.judgement import Judgement
-from prereg_ledger.checks.model import Study, World
+from prereg_ledger.core.entries import Ledger
 from prereg_ledger.core.history import MissingObject
+from prereg_ledger.core.model import Record
+from prereg_ledger.core.verify import judge_claims
+from prereg_ledger.drafts.draft import as_block
+from prereg_ledger.judgement.model import Inputs, Judgement
 from prereg_ledger.ledger.blocks import Block
-from prereg_ledger.ledger.entries import Freeze
+from prereg_ledger.ledger.entries import Config, Freeze
 from prereg_ledger.ledger.labels import Kind
 from prereg_ledger.records import header
+from prereg_ledger.rules import apply_rules
 from prereg_ledger.text.canonical import digest, is_opaque
 from prereg_ledger.text.dates import first_date
 from prereg_ledger.text.visible import quoted
 
 
-def judge_survey(judgement: Judgement, survey: Survey, world: World, with_unpaired: bool) -> None:
-    for path in sorted(survey.finds):
-        judgement.studies[path] = _study(judgement, survey, path, survey.finds[path])
-    faults = engine.judge_results(judgement, world)
+def judge_survey(survey: Survey, inputs: Inputs, with_unpaired: bool) -> Judgement:
+    moves = survey.shelf.moves
+    claimed = {
+        _record(survey, path, find): moves.follow(set(find.results)) for path, find in sorted(survey.finds.items())
+    }
+    judgement = Judgement(judge_claims(moves, Ledger(), claimed), inputs)
     known = {path for study in judgement.studies.values() for result in study.results for path in result.trail.paths}
     unpaired = [path for path in survey.unpaired() if path not in known] if with_unpaired else []
-    judgement.strays = [claims.stray(judgement.moves, path) for path in unpaired]
-    for result in () if judgement.history.gap else judgement.strays:
-        faults.append(replace(claims.unclaimed_fault(result), fix=f"prereg audit --pair RECORD {quoted(result.path)}"))
-    for fault in faults:
-        if fault.rule not in ("unclaimed-result", "history-incomplete"):
-            commit = judgement.graph.ids[fault.commit or 0][:12]
-            fault.fix = f"git show {commit} -- {quoted(fault.path or '')}"
-    judgement.add(faults)
+    judgement.unclaimed, judgement.config = judgement.without_record(unpaired), Config.model_construct()
+    for finding in apply_rules(judgement).findings:
+        if finding.rule == "unclaimed-result":
+            finding.fix = f"prereg audit --pair RECORD {quoted(finding.path or '')}"
+        elif finding.commit:
+            finding.fix = f"git show {finding.commit[:12]} -- {quoted(finding.path or '')}"
+    return judgement
 
 
 def file_kind(path: str) -> Kind:
@@ -38,32 +42,27 @@ def file_kind(path: str) -> Kind:
     return "deviation" if "deviation" in words else "correction" if "errat" in words else "amendment"
 
 
-def _study(judgement: Judgement, survey: Survey, path: str, find: Find) -> Study:
-    history, moves = judgement.history, judgement.moves
+def _record(survey: Survey, path: str, find: Find) -> Record:
+    moves = survey.shelf.moves
     entry = Freeze.model_construct(id=path, path=path, digest="", lines=0, state="frozen", results=())
-    study = Study(path, entry, moves.trail(path).commits, path, missing=history.gap, deleted=not history.now(path))
-    study.results = claims.follow(moves, set(find.results))
-    for result in study.results:
-        result.paired_by = next(
-            find.results[name] for name in (*result.trail.paths, *find.results) if name in find.results
-        )
+    gap, deleted = moves.history.gap, not moves.history.now(path)
+    record = Record(path, entry, moves.trail(path).commits, path, missing=gap, deleted=deleted)
     try:
-        draft = judgement.drafts[path] = survey.shelf.draft(path)
-        study.freezes = study.first_commits = draft.first_commits
-        study.blocks = draft.blocks()
+        draft = survey.shelf.draft(path)
+        blocks = draft.blocks()
         text = "" if is_opaque(draft.last_text) else draft.last_text
         title = header.read_title(text, names.has_suffix(path, names.DATA))
-        state = header.read_state(text, [sealed.block for sealed in study.blocks])
-        study.state = "frozen" if not state or state[0] == "draft" else state[0]
-        study.entry = entry.model_copy(update={"digest": digest(draft.last_text), "title": title and title.value})
+        state = header.read_state(text, [sealed.block for sealed in blocks])
         for amendment in find.amendments:
             own = survey.shelf.draft(amendment)
-            study.blocks.append(
-                drafts.as_block(own, Block(file_kind(amendment), "", 1, first_date(own.last_text[:400])))
-            )
+            blocks.append(as_block(own, Block(file_kind(amendment), "", 1, first_date(own.last_text[:400]))))
     except MissingObject:
-        study.missing = "its text is not in this clone"
-    study.results += [replace(result, paired_by="own-outcome") for result in claims.outcome_result(history, study)]
-    for result in study.results:
-        result.audited = True
-    return study
+        return replace(record, missing="its text is not in this clone")
+    return replace(
+        record,
+        entry=entry.model_copy(update={"digest": digest(draft.last_text), "title": title and title.value}),
+        freezes=draft.first_commits,
+        blocks=tuple(blocks),
+        baseline=draft,
+        state="frozen" if not state or state[0] == "draft" else state[0],
+    )

@@ -5,10 +5,9 @@ from collections import defaultdict
 from functools import cached_property
 
 from prereg_ledger.audits import contents, names
-from prereg_ledger.checks import claims
-from prereg_ledger.checks.drafts import Draft
 from prereg_ledger.core.history import MissingObject
 from prereg_ledger.core.moves import Moves
+from prereg_ledger.drafts.draft import Draft
 from prereg_ledger.text.canonical import decode
 
 
@@ -65,7 +64,7 @@ class Shelf:
 
     def latest(self, paths: list[str]) -> list[str]:
         """The names that these files ended up with."""
-        return [result.path for result in claims.follow(self.moves, set(paths))]
+        return [result.path for result in self.moves.follow(set(paths))]
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:

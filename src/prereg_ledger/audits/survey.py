@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from prereg_ledger.audits import contents, names
 from prereg_ledger.audits.shelf import Shelf
 from prereg_ledger.audits.stems import pair_by_name
-from prereg_ledger.checks import claims
+from prereg_ledger.core import claims
 from prereg_ledger.core.history import MissingObject
 from prereg_ledger.core.moves import Moves
 from prereg_ledger.ledger import layout

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from prereg_ledger.audits.auditing import file_kind
-from prereg_ledger.checks.model import Study
 from prereg_ledger.commands.audit import Pairs, audit_report, survey_history
 from prereg_ledger.commands.shared.intake import Intake
 from prereg_ledger.commands.shared.writing import Writer, writing
+from prereg_ledger.core.model import Study
 from prereg_ledger.errors import Refusal, Unproven
 from prereg_ledger.git.repo import Directory
 from prereg_ledger.ledger import layout
@@ -41,9 +41,13 @@ def adopt(
         ):
             raise Unproven(f"nothing can be adopted: {missing}", "Use a full clone.")
         intake, chosen = Intake(writer), []
-        frozen = {path: name for name, own in writer.judgement.documents.items() for each in own for path in each.paths}
+        frozen = {
+            path: each.id for each in writer.judgement.studies.values() for file in each.files for path in file.paths
+        }
         for study in audited.studies.values():
-            name = next((frozen[path] for path in audited.drafts[study.id].paths if path in frozen), None)
+            name = next(
+                (frozen[path] for path in (study.baseline.paths if study.baseline else ()) if path in frozen), None
+            )
             if name and pairs:
                 raise Refusal(
                     f"frozen already, as {name}", f"Claim results with: prereg link {name} GLOB", path=study.path

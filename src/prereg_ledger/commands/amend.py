@@ -5,22 +5,23 @@ import os
 import posixpath
 import typing
 
-from prereg_ledger.checks import protocols
-from prereg_ledger.checks.appending import Sealed
-from prereg_ledger.checks.model import SealedBlock, Study
-from prereg_ledger.checks.uncommitted import on_disk
 from prereg_ledger.commands.freeze import require_pins
+from prereg_ledger.commands.shared.environment import ENVIRONMENT
 from prereg_ledger.commands.shared.session import find_study
 from prereg_ledger.commands.shared.writing import Writer, Written, writing
+from prereg_ledger.core import protocols
+from prereg_ledger.core.appending import State
+from prereg_ledger.core.model import SealedBlock, Study
 from prereg_ledger.errors import InvalidInput, PreregError, Refusal, Unproven, did_you_mean
 from prereg_ledger.git.repo import Directory
+from prereg_ledger.judgement.working_copy import on_disk
 from prereg_ledger.ledger import layout
 from prereg_ledger.ledger.blocks import has_conflict_markers, split_appended
 from prereg_ledger.ledger.entries import BlockFile
 from prereg_ledger.ledger.frontmatter import DATA_SUFFIXES
 from prereg_ledger.ledger.labels import Kind
 from prereg_ledger.records.summary import check_size
-from prereg_ledger.text.canonical import canonical, digest, is_opaque, line_count
+from prereg_ledger.text.canonical import UTF_8, canonical, digest, is_opaque, line_count
 from prereg_ledger.text.lines import scan
 from prereg_ledger.text.visible import counted, quoted
 
@@ -51,15 +52,15 @@ def amend(
         return writer.finish(f"Add {kind} to {', '.join(study.id for study in studies)}"[:200], commit)
 
 
-def intact_on_disk(writer: Writer, study: Study) -> Sealed:
+def intact_on_disk(writer: Writer, study: Study) -> State:
     """The record's state in the working copy. Raises Refusal if it is damaged and that was not accepted."""
-    if study.id not in writer.judgement.documents:
+    if not study.files:
         raise Unproven(f"{study.id} cannot be read: {study.missing}", "Clone without --filter.")
-    document = writer.judgement.documents[study.id][0]
+    plan = study.files[0]
     data = writer.disk.raw(study.path)
     changed = writer.disk.changed({study.path: writer.history.now(study.path)})
-    state = on_disk(document, data, writer.disk) if changed else document.head
-    if not (state.intact or writer.judgement.is_accepted(state.cause)) or data is None:
+    state = on_disk(plan, data, writer.disk) if changed else plan.head
+    if (state.edit and not writer.judgement.is_accepted(state.edit)) or data is None:
         raise Refusal("the file does not hold the sealed text", f"prereg restore {study.id}", path=study.path)
     return state
 
@@ -67,13 +68,14 @@ def intact_on_disk(writer: Writer, study: Study) -> Sealed:
 def _amend(writer: Writer, study: Study, kind: Kind, data: bytes, suffix: str, commit: bool) -> None:
     state, today = intact_on_disk(writer, study), datetime.date.today().isoformat()
     text, raw = canonical(data), writer.disk.raw(study.path) or b""
-    separate = is_opaque(canonical(raw)) or is_opaque(state.frozen) or study.path.lower().endswith(DATA_SUFFIXES)
+    separate = is_opaque(canonical(raw, UTF_8)) or is_opaque(state.frozen) or study.path.lower().endswith(DATA_SUFFIXES)
     if is_opaque(text) and suffix.lower() in ("", ".md", ".txt"):
         raise InvalidInput("the block is not UTF-8 text", "Save it as UTF-8.")
     if not is_opaque(text):
         text, suffix = _as_block(text, kind, today), ".md"
+        so_far = protocols.amended(study.protocol, study.blocks)
         for block in split_appended("", text):
-            overrides = protocols.read_overrides(study, SealedBlock(block, "", "the new block", []), study.blocks)
+            overrides = protocols.read_overrides(so_far, SealedBlock(block, "the new block", []), ENVIRONMENT)
             require_pins(writer, overrides.pins if overrides else (), commit)
         data = text.encode()
     if separate or is_opaque(text):
@@ -93,9 +95,9 @@ def _amend(writer: Writer, study: Study, kind: Kind, data: bytes, suffix: str, c
         writer.notes.append(f"It is not in force until it is co-signed: prereg cosign {study.id} --key FILE")
 
 
-def _append(writer: Writer, study: Study, state: Sealed, raw: bytes, text: str, commit: bool) -> None:
-    head = writer.judgement.documents[study.id][0].head
-    pending = [piece.block.text for piece in state.pieces[len(head.pieces) :]]
+def _append(writer: Writer, study: Study, state: State, raw: bytes, text: str, commit: bool) -> None:
+    head = study.files[0].head
+    pending = [block.text for block in state.blocks[len(head.blocks) :]]
     writer.sealed[study.path] = head.actual or ""
     if pending == [block.text for block in split_appended("", text)]:
         writer.files[study.path] = None  # An interrupted run wrote this very block.

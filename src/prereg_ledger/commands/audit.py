@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from prereg_ledger.commands.shared.evidence import gather_evidence
-from prereg_ledger.commands.shared.session import world
+from prereg_ledger.commands.shared.session import inputs
 from prereg_ledger.core.history import History
 from prereg_ledger.errors import PreregError, did_you_mean
 from prereg_ledger.git.repo import Directory, Repo
@@ -15,7 +15,7 @@ from prereg_ledger.text import globs
 
 if TYPE_CHECKING:
     from prereg_ledger.audits.survey import Survey
-    from prereg_ledger.checks.judgement import Judgement
+    from prereg_ledger.judgement.model import Judgement
 
 Pairs = Sequence[tuple[str, str]]
 
@@ -23,11 +23,9 @@ Pairs = Sequence[tuple[str, str]]
 def survey_history(repo: Repo, history: History, pairs: Pairs, records: Sequence[str]) -> tuple["Judgement", "Survey"]:
     from prereg_ledger.audits.auditing import judge_survey
     from prereg_ledger.audits.survey import Find, Survey
-    from prereg_ledger.checks.judgement import Judgement
-    from prereg_ledger.checks.ledger import Ledger
+    from prereg_ledger.core.moves import Moves
 
-    judgement = Judgement(history, Ledger())
-    survey = Survey(judgement.moves)
+    survey = Survey(Moves(history))
 
     def latest(typed: str) -> list[str]:
         return survey.shelf.latest(_matching(repo, history, typed))
@@ -39,23 +37,27 @@ def survey_history(repo: Repo, history: History, pairs: Pairs, records: Sequence
             results = [each for each in _matching(repo, history, result) if each != path]
             survey.finds.setdefault(path, Find()).results.update(dict.fromkeys(results, "named-by-you"))
     survey.attach_amendments()
-    judge_survey(judgement, survey, world(), with_unpaired=not (pairs or records))
-    return judgement, survey
+    return judge_survey(survey, inputs(), with_unpaired=not (pairs or records)), survey
 
 
 def audit_report(judgement: "Judgement", survey: "Survey", strict: bool = False) -> Report:
-    from prereg_ledger.checks.assemble import assemble
+    from prereg_ledger.judgement.assemble import assemble
 
     report = assemble(judgement, strict)
     report.source, report.suggestions = "audit", survey.suggestions
     for record in report.records:
         record.next_step = ""
+    for result in report.results:
+        if result.record:
+            named = survey.finds[result.record].results
+            names = [name for name in (result.path, *result.former_paths, *named) if name in named]
+            result.paired_by = "own-outcome" if result.path == result.record else named[names[0]]
     return report
 
 
 def _matching(repo: Repo, history: History, typed: str) -> list[str]:
     """The paths, at any time in history, that a path or glob means: from here, or else from the root."""
-    from prereg_ledger.checks.claims import candidates
+    from prereg_ledger.core.claims import candidates
 
     for folder in (repo.prefix, ""):
         try:

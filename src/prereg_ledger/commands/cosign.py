@@ -4,9 +4,9 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from prereg_ledger.checks.protocols import statement
 from prereg_ledger.commands.shared.session import find_study
 from prereg_ledger.commands.shared.writing import Writer, Written, writing
+from prereg_ledger.core.protocols import statement
 from prereg_ledger.errors import PreregError, Refusal
 from prereg_ledger.git.repo import Directory
 from prereg_ledger.ledger import layout
@@ -42,7 +42,9 @@ def cosign(
             if not names:
                 raise Refusal(f"this key is not among the co-signers of {study.id}", "Use --key FILE.", path=key_file)
             for name in dict.fromkeys(name for name in names if not sealed.signatures[name]):
-                entry = Cosign(format=layout.FORMAT, entry="cosign", block=sealed.key, signer=name, signature=signature)
+                entry = Cosign(
+                    format=layout.FORMAT, entry="cosign", block=sealed.block.key, signer=name, signature=signature
+                )
                 writer.add_entry(study.id, entry)
                 writer.notes.append(f"Signed as {name}: the {sealed.block.kind} at {sealed.path}:{sealed.block.line}")
         if not writer.files:

@@ -19,8 +19,8 @@ def diff(id: str, repo: Directory = ".") -> str:
     opened = Repo(repo)
     judgement = examine_head(opened)
     study = find_study(judgement, id)
-    document = next(iter(judgement.documents.get(study.id, [])), None)
-    if not (document and document.verified):
+    document = next(iter(study.files), None)
+    if not (document and document.found):
         raise Unproven(f"no commit in this clone holds the frozen text of {study.id}", "Run `prereg verify`.")
     today = document.head.actual or ""
     if opened.has_worktree:

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from prereg_ledger.checks import claims
-from prereg_ledger.checks.protocols import check_protocol
+from prereg_ledger.commands.shared.environment import ENVIRONMENT
 from prereg_ledger.commands.shared.intake import Frozen, Intake
 from prereg_ledger.commands.shared.writing import Writer, writing
+from prereg_ledger.core import claims
 from prereg_ledger.errors import InvalidInput, PreregError, Refusal
 from prereg_ledger.git.repo import Directory
 from prereg_ledger.ledger import frontmatter, layout
 from prereg_ledger.ledger.blocks import has_conflict_markers
-from prereg_ledger.ledger.entries import Freeze, SealedFile, SeenResult
+from prereg_ledger.ledger.entries import Freeze, Seal, SeenResult
 from prereg_ledger.ledger.ids import require_id
 from prereg_ledger.ledger.protocol import Protocol
 from prereg_ledger.records import ids
@@ -82,27 +82,27 @@ class _Freezing:
         self._refuse_unfinished()
         self._summary: Summary = summarise(text, path)
 
-    def take_protocol(self, path: str, text: str) -> SealedFile:
+    def take_protocol(self, path: str, text: str) -> Seal:
         if self._summary.protocol:
             raise Refusal("the record has `prereg:` keys of its own", "Keep the keys in one place.", path=self._path)
         if is_opaque(text):
             raise InvalidInput("not UTF-8 text", "Save the file as UTF-8.", path=path)
         self._summary.use(frontmatter.file_source(text, path))
         self._writer.files[path], self._writer.sealed[path] = None, text
-        return SealedFile(path=path, digest=digest(text), lines=line_count(text))
+        return Seal(path=path, digest=digest(text), lines=line_count(text))
 
     def entry(
         self,
         given_id: str | None,
         given: tuple[str, ...],
-        keys_file: SealedFile | None,
+        keys_file: Seal | None,
         results_seen: bool,
         commit: bool,
     ) -> Freeze:
         summary = self._summary
         protocol = summary.protocol or Protocol()
         if summary.source:
-            check_protocol(protocol, summary.source)
+            ENVIRONMENT.check_gates(protocol, summary.source)
         require_pins(self._writer, protocol.pins, commit)
         record_id = self._choose_id(given_id, protocol)
         positive = any(not glob.startswith("!") for glob in (*given, *protocol.results))

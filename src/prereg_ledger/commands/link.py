@@ -1,8 +1,8 @@
 """`link`: claims or releases results."""
 
-from prereg_ledger.checks.model import Study
 from prereg_ledger.commands.shared.session import find_study
 from prereg_ledger.commands.shared.writing import Written, writing
+from prereg_ledger.core.model import Study
 from prereg_ledger.errors import PreregError, Refusal, did_you_mean
 from prereg_ledger.git.repo import Directory
 from prereg_ledger.ledger import layout
@@ -22,8 +22,10 @@ def link(
             raise PreregError("an exclusion alone claims nothing", "To release files, use --drop with a reason.")
         if drop:
             _require_claimed(study, patterns)
-        keys = {"drop": patterns} if drop else {"results": patterns}
-        writer.add_entry(study.id, Link(format=layout.FORMAT, entry="link", reason=reason, **keys))
+        claimed, released = ((), patterns) if drop else (patterns, ())
+        writer.add_entry(
+            study.id, Link(format=layout.FORMAT, entry="link", results=claimed, drop=released, reason=reason)
+        )
         return writer.finish(f"{'Release results of' if drop else 'Link results to'} {study.id}", commit)
 
 
@@ -32,4 +34,4 @@ def _require_claimed(study: Study, patterns: tuple[str, ...]) -> None:
     for pattern in patterns:
         prefix = globs.literal_prefix(pattern.lstrip("!"))
         if not any(prefix.startswith(other) or other.startswith(prefix) for other in claimed):
-            raise Refusal(f"{study.id} claims nothing under `{pattern}`", did_you_mean(pattern, study.globs))
+            raise Refusal(f"{study.id} claims nothing under `{pattern}`", did_you_mean(pattern, list(study.globs)))

@@ -3,10 +3,10 @@
 import hashlib
 import posixpath
 
-from prereg_ledger.checks.appending import Sealed, joined, owed
-from prereg_ledger.checks.sealing import Document
 from prereg_ledger.commands.shared.session import examine, find_study
 from prereg_ledger.commands.shared.writing import Writer, Written, writing
+from prereg_ledger.core.appending import State, inherited_blocks, joined
+from prereg_ledger.core.seals import SealedFile
 from prereg_ledger.errors import Refusal, Unproven
 from prereg_ledger.git import transaction
 from prereg_ledger.git.repo import Directory
@@ -18,48 +18,50 @@ def restore(id: str, repo: Directory = ".") -> Written:
     """Put a record's sealed text and entries back in the working copy, and stage them. What is replaced is saved."""
     with writing(repo) as writer:
         judgement = writer.judgement
-        folders = {layout.owner(filed.path) for filed in judgement.ledger.filed}
+        folders = {layout.owner(committed.path) for committed in judgement.ledger.entries}
         name = id if id in folders else find_study(judgement, id).id
-        if name in judgement.studies and name not in judgement.documents:
+        study = judgement.studies.get(name)
+        if study and not study.files:
             raise Unproven(f"{name} cannot be read in this clone", "Clone without --filter.")
         staged = writer.disk.staged_blobs()
-        for document in judgement.documents.get(name, []):
-            _restore_document(writer, document, staged)
-        for filed in judgement.ledger.filed:
-            if layout.owner(filed.path) == name and not judgement.is_accepted(filed.cause):
-                blob = filed.blob if filed.cause else writer.history.now(filed.path) or filed.blob
-                _put(writer, filed.path, writer.history.text(blob), blob, staged)
+        if study:
+            for file in study.files:
+                _restore_file(writer, name, file, staged)
+        for committed in judgement.ledger.entries:
+            if layout.owner(committed.path) == name and not judgement.is_accepted(committed.damage):
+                blob = committed.blob if committed.damage else writer.history.now(committed.path) or committed.blob
+                _put(writer, committed.path, writer.history.text(blob), blob, staged)
         return writer.finish("", commit=False) if writer.files else Written([], None)
 
 
-def _restore_document(writer: Writer, document: Document, staged: dict[str, str]) -> None:
-    head = document.head
-    accepted = [state for state in (head, *head.earlier) if writer.judgement.is_accepted(state.cause)]
-    if accepted and not head.intact:
+def _restore_file(writer: Writer, record: str, file: SealedFile, staged: dict[str, str]) -> None:
+    head = file.head
+    accepted = [state for state in (head, *head.damaged_before) if writer.judgement.is_accepted(state.edit)]
+    if accepted and head.edit:
         text = accepted[0].actual
-    elif document.verified:
-        text = joined(head.frozen, owed([head, *_other_sides(writer, document)]))
+    elif file.found:
+        text = joined(head.frozen, inherited_blocks([head, *_other_sides(writer, record, file)]))
     else:
         raise Refusal(
             "no commit holds the text that was frozen", "Disclose that with --accept-current.", path=head.path
         )
     if text:
-        _put(writer, head.path, text, document.blobs.get(text), staged)
+        _put(writer, head.path, text, file.blobs.get(text), staged)
 
 
-def _other_sides(writer: Writer, document: Document) -> list[Sealed]:
-    """The same document in a merge under way; or, in a rebase or cherry-pick, what the picked commit adds."""
+def _other_sides(writer: Writer, record: str, file: SealedFile) -> list[State]:
+    """The same file in a merge under way; or, in a rebase or cherry-pick, what the picked commit adds."""
     repo, sides = writer.repo, []
     merging = repo.merge_heads()
-    picked = not merging and writer.disk.unmerged(document.head.path)
+    picked = not merging and writer.disk.unmerged(file.head.path)
     for commit in (
         merging or [each for name in ("CHERRY_PICK_HEAD", "REBASE_HEAD") if picked and (each := repo.commit(name))][:1]
     ):
         other = examine(repo, commit)
-        for twin in other.documents.get(document.record, []):
-            if twin.frozen == document.frozen:
-                pieces = [each for each in twin.head.pieces if merging or other.graph.head in twin.sealed_by[each.key]]
-                sides.append(Sealed(twin.head.path, twin.frozen, pieces, None))
+        for twin in [each for study in other.studies.values() if study.id == record for each in study.files]:
+            if twin.frozen == file.frozen:
+                blocks = [each for each in twin.head.blocks if merging or other.graph.head in twin.sealed_in[each.key]]
+                sides.append(State(twin.head.path, twin.frozen, tuple(blocks), None))
     return sides
 
 

@@ -8,16 +8,16 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from prereg_ledger.checks import claims, protocols
-from prereg_ledger.checks.model import Study
-from prereg_ledger.checks.promises import Pins
-from prereg_ledger.checks.uncommitted import check_working_copy, on_disk
 from prereg_ledger.commands.shared.process import execute
 from prereg_ledger.commands.shared.session import examine_head, find_study, require_readable
 from prereg_ledger.commands.shared.writing import Writer
+from prereg_ledger.core import claims, protocols
+from prereg_ledger.core.model import Study
+from prereg_ledger.core.pins import Pins
 from prereg_ledger.errors import PreregError, Refusal
 from prereg_ledger.git import transaction
 from prereg_ledger.git.repo import Directory, Repo
+from prereg_ledger.judgement.working_copy import on_disk
 from prereg_ledger.ledger import codec, layout
 from prereg_ledger.ledger.entries import Run
 from prereg_ledger.text import yamlio
@@ -70,7 +70,7 @@ def run(id: str, command: Sequence[str], repo: Directory = ".", *, outputs: Sequ
 
 
 def _clear(repo: Repo, name: str, outputs: Sequence[str]) -> tuple[Writer, Study, Clearance]:
-    writer = Writer(repo, examine_head(repo))
+    writer = Writer(repo, examine_head(repo, working_copy=True))
     judgement = writer.judgement
     if name not in judgement.studies and writer.disk.raw(layout.freeze_path(name)):
         raise Refusal(f"the freeze of {name} is not committed", f'git commit -m "Freeze {name}"')
@@ -86,7 +86,8 @@ def _clear(repo: Repo, name: str, outputs: Sequence[str]) -> tuple[Writer, Study
         raise Refusal(f"{study.id} is held", f"prereg cosign {study.id} --key FILE" if unsigned else admit)
     graph = judgement.graph
     if protocol and protocol.pins:
-        expected = Pins(writer.history, study).expected(protocol.pins, blocks, graph.head)
+        pins = Pins(writer.history, study)
+        expected = pins.held(protocol.pins, pins.taken_at(blocks, graph.head))
         for path in writer.disk.differing(protocol.pins, expected):
             raise Refusal("this pinned file is not as it was frozen", "Put it back, or amend `pins`.", path=path)
     if protocol and protocol.one_attempt:
@@ -96,18 +97,20 @@ def _clear(repo: Repo, name: str, outputs: Sequence[str]) -> tuple[Writer, Study
 
 def _require_intact(writer: Writer, study: Study) -> None:
     judgement = writer.judgement
-    standing = [fault for fault in judgement.faults if fault.record == study.id and fault.standing and not fault.reason]
-    for fault in [*check_working_copy(judgement, writer.disk, study.id), *standing]:
-        raise Refusal(fault.message.rstrip("."), f"prereg restore {study.id}", path=fault.path, line=fault.line)
-    document = judgement.documents[study.id][0]
-    if len(on_disk(document, writer.disk.raw(study.path), writer.disk).pieces) > len(document.head.pieces):
+    for finding in judgement.findings:
+        damaged = finding.id in judgement.uncommitted_findings or (finding.standing and not finding.disclosed)
+        if damaged and finding.record == study.id:
+            fix = f"prereg restore {study.id}"
+            raise Refusal(finding.message.rstrip("."), fix, path=finding.path, line=finding.line)
+    plan = study.files[0]
+    if len(on_disk(plan, writer.disk.raw(study.path), writer.disk).blocks) > len(plan.head.blocks):
         message = "appended text is not committed, so it would not govern this run"
         raise Refusal(message, f"git commit {quoted(study.path)}", path=study.path)
 
 
 def _require_first_attempt(writer: Writer, study: Study, outputs: tuple[str, ...]) -> None:
     paths = {path for result in study.results if not result.inline for path in result.trail.paths}
-    paths |= {*_results_on_disk(writer, study), *(path for run, _ in study.entries(Run) for path in run.wrote)}
+    paths |= {*_results_on_disk(writer, study), *(path for run, _ in study.entries_of(Run) for path in run.wrote)}
     for path in claims.candidates(outputs, sorted(paths)) if outputs else sorted(paths):
         fix = (
             "Freeze a new record to try again."
@@ -119,7 +122,7 @@ def _require_first_attempt(writer: Writer, study: Study, outputs: tuple[str, ...
 
 def _results_on_disk(writer: Writer, study: Study) -> dict[str, tuple[int, ...]]:
     paths = claims.claimed_paths(writer.judgement.moves, study, writer.disk.files_near(study.globs))
-    paths -= {document.head.path for own in writer.judgement.documents.values() for document in own}
+    paths -= {file.head.path for each in writer.judgement.studies.values() for file in each.files}
     stats = {path: os.stat(writer.repo.absolute(path)) for path in sorted(paths)}
     return {path: (stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns, stat.st_ino) for path, stat in stats.items()}
 

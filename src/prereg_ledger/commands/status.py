@@ -24,7 +24,7 @@ def status(
     """The report of all records, or of one. With `exhibits`, also their text and their commit graphs."""
     opened = Repo(repo)
     judgement = inspect(opened, rev, tsa_roots=tsa_roots)
-    from prereg_ledger.checks.assemble import assemble, conclude
+    from prereg_ledger.judgement.assemble import assemble, conclude
 
     report = assemble(judgement)
     if id is not None:

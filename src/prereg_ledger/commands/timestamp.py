@@ -30,17 +30,17 @@ def timestamp(
     with writing(repo) as writer:
         study = find_study(writer.judgement, id)
         intact_on_disk(writer, study)
-        document = writer.judgement.documents[study.id][0]
-        if not document.verified:
+        document = study.files[0]
+        if not document.found:
             raise Refusal("no commit holds the text that was frozen", "Run `prereg verify`.", path=study.path)
-        text = document.head.text
+        text = document.head.sealed
         content = writer.history.blobs.read(document.blobs[text]) if is_opaque(text) else text.encode()
         token, nonce, time = tokens.request(content, tsa, timeout, roots)
         entry = Timestamp(
             format=layout.FORMAT,
             entry="timestamp",
             digest=digest(text),
-            blocks=tuple(piece.key for piece in document.head.pieces),
+            blocks=tuple(block.key for block in document.head.blocks),
             authority=urlsplit(tsa).hostname or "",
             nonce=nonce,
             token=base64.b64encode(token).decode(),

@@ -1,5 +1,6 @@
 """`verdict`: what a record's gates say of its results."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from prereg_ledger.commands.shared.session import examine_head, find_study, require_readable
@@ -16,6 +17,6 @@ def verdict(id: str, repo: Directory = ".") -> Verdict:
     judgement = examine_head(Repo(repo))
     study = find_study(judgement, id)
     require_readable(judgement, study)
-    if not study.verdict:
+    if not (found := judgement.verdict(study)):
         raise Unproven(f"{study.id} has no gates", "Add `gates` in an amendment, before there are results.")
-    return study.verdict
+    return replace(found, state=study.state, findings=[each for each in judgement.findings if each.record == study.id])

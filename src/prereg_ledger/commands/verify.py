@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 from prereg_ledger.commands.shared.session import examine
 from prereg_ledger.errors import PreregError
 from prereg_ledger.git.repo import Directory, Repo
-from prereg_ledger.git.worktree import WorkingCopy, trial_commit
+from prereg_ledger.git.worktree import trial_commit
 from prereg_ledger.report.model import Report
 
 if TYPE_CHECKING:
-    from prereg_ledger.checks.judgement import Judgement
+    from prereg_ledger.judgement.model import Judgement
 
 
 def verify(
@@ -29,7 +29,7 @@ def verify(
             raise PreregError("--staged cannot be combined with --rev, --base or --trusted", "Run them one by one.")
         return _verify_staged(opened, strict)
     judgement = inspect(opened, rev, base, trusted, tsa_roots)
-    from prereg_ledger.checks.assemble import assemble
+    from prereg_ledger.judgement.assemble import assemble
 
     return assemble(judgement, strict)
 
@@ -38,27 +38,29 @@ def inspect(
     repo: Repo, rev: str | None, base: str | None = None, trusted: str | None = None, tsa_roots: Directory | None = None
 ) -> "Judgement":
     head = repo.require_commit(rev) if rev else repo.commit("HEAD")
-    judgement = examine(repo, head, tsa_roots)
-    if head and not rev and repo.has_worktree:
-        from prereg_ledger.checks.uncommitted import check_working_copy
+    new_commits, earlier = frozenset[str](), None
+    try:
+        if head and base:
+            new_commits = frozenset(repo.commits_since(head, repo.require_commit(base)))
+        if head and trusted:
+            from prereg_ledger.commands.shared.trusted import trusted_report
 
-        judgement.add(check_working_copy(judgement, WorkingCopy(repo)))
-    if head and (base or trusted) and not judgement.history.gap:
-        from prereg_ledger.commands.shared import comparing
-
-        if base:
-            comparing.against_base(repo, judgement, base)
-        if trusted:
-            comparing.against_trusted(repo, judgement, trusted)
-    return judgement
+            old = trusted_report(repo, head, trusted)
+            earlier = (trusted, old) if old else None
+    except PreregError:
+        # A shallow clone may lack either commit. Its report names that cause.
+        if not examine(repo, head).history.gap:
+            raise
+    on_disk = not rev and repo.has_worktree
+    return examine(repo, head, working_copy=on_disk, tsa_roots=tsa_roots, new_commits=new_commits, trusted=earlier)
 
 
 def _verify_staged(repo: Repo, strict: bool) -> Report:
     repo.require_worktree()
     head = repo.commit("HEAD")
     judgement = examine(repo, trial_commit(repo, head))
-    from prereg_ledger.checks.assemble import assemble
-    from prereg_ledger.checks.uncommitted import as_staged
+    from prereg_ledger.commands.shared.staged import as_staged
+    from prereg_ledger.judgement.assemble import assemble
 
     report = as_staged(assemble(judgement), head, strict)
     report.head = head

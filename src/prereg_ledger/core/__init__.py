@@ -1,1 +1,1 @@
-"""A repository's past as plain data, and the questions that can be asked of it."""
+"""Decides every stamp: a history goes in, and frozen facts come out. Start reading at `verify.py`."""

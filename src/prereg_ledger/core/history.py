@@ -8,8 +8,9 @@ from operator import itemgetter
 from typing import NamedTuple, Protocol
 
 from prereg_ledger.core.graph import Graph
-from prereg_ledger.text.canonical import MAX_RECORD_BYTES, canonical, opaque
+from prereg_ledger.text.canonical import ENCODINGS, MAX_RECORD_BYTES, canonical, opaque
 
+SHALLOW = "this is a shallow clone"
 _COMMIT = itemgetter(0)
 _PREFETCHED_BYTES = 2**18
 _KEPT_BYTES = 4096  # Finding a small blob again costs more than keeping it.
@@ -55,7 +56,7 @@ class History:
         self.graph, self.changes, self.blobs = graph, changes, blobs
         self.gap = gap
         """Why commits or trees are missing, if they are."""
-        self._texts: dict[str, str] = {}
+        self._texts: dict[tuple[str, tuple[str, ...]], str] = {}
         self._small: dict[str, bytes | None] = {}
 
     @cached_property
@@ -85,6 +86,17 @@ class History:
         """All that these paths ever held."""
         return [change.new for path in paths for change in self.of(path) if change.new]
 
+    def size(self, blob: str) -> int | None:
+        """None for a submodule, and for a blob that this clone left out because it is large."""
+        if (data := self._small.get(blob)) is not None:
+            return len(data)
+        try:
+            return None if blob in self.changes.submodules else self.blobs.size(blob)
+        except MissingObject:
+            if self.blobs.omits_small_blobs():
+                raise
+            return None
+
     def read(self, blob: str, limit: int = MAX_RECORD_BYTES) -> bytes | None:
         """A blob's bytes; None if there are more than the limit."""
         data = self._small.get(blob)
@@ -94,12 +106,12 @@ class History:
                 self._small[blob] = data
         return data
 
-    def text(self, blob: str) -> str:
+    def text(self, blob: str, encodings: tuple[str, ...] = ENCODINGS) -> str:
         """A blob's canonical text. A submodule, or a file too large to be a record, is opaque."""
-        if blob not in self._texts:
+        if (blob, encodings) not in self._texts:
             data = None if blob in self.changes.submodules else self.read(blob)
-            self._texts[blob] = opaque(blob) if data is None else canonical(data)
-        return self._texts[blob]
+            self._texts[blob, encodings] = opaque(blob) if data is None else canonical(data, encodings)
+        return self._texts[blob, encodings]
 
     def inherited(self, change: Change) -> list[str]:
         """What each parent held at the changed path."""

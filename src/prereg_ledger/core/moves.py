@@ -1,15 +1,16 @@
-"""Follows files through moves: commits that delete one path and add the identical blob at another."""
+"""The one tracer of moves. A move is a commit that deletes one path and adds the same content at another."""
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from prereg_ledger.core.history import Change, History, MissingObject
+from prereg_ledger.text.canonical import is_opaque
 from prereg_ledger.text.similarity import Lookalikes
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Trail:
     """A file's past under all of its names, oldest first."""
 
@@ -20,6 +21,20 @@ class Trail:
     @property
     def commits(self) -> list[int]:
         return [change.commit for change in self.introductions]
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class File:
+    """A file under the name that it ended up with."""
+
+    path: str
+    trail: Trail
+    blob: str
+    """What the path holds at the head."""
+    losses: list[int]
+    """The commits that deleted or emptied it."""
+    inline: bool
+    """Whether it stands for the outcome blocks of the plan at this path."""
 
 
 @dataclass
@@ -46,12 +61,12 @@ class Moves:
         waiting = history.versions(path)
         if since is not None:
             waiting = [change for change in waiting if not precedes(change.commit, since)]
-        trail, done = Trail([], [], [path]), set(waiting)
+        introductions, versions, paths, done = [], [], [path], set(waiting)
         while waiting:
             change = waiting.pop()
             if history.introduces(change):
                 if sources := self._at(change.commit).sources.get(change.path):
-                    trail.paths += [source for source in sources if source not in trail.paths]
+                    paths += [source for source in sources if source not in paths]
                     earlier = {
                         version
                         for source in sources
@@ -61,11 +76,49 @@ class Moves:
                     waiting += earlier - done
                     done |= earlier
                     continue
-                trail.introductions.append(change)
-            trail.versions.append(change)
-        trail.introductions.sort()
-        trail.versions.sort()
-        return trail
+                introductions.append(change)
+            versions.append(change)
+        return Trail(sorted(introductions), sorted(versions), paths)
+
+    def file(self, path: str) -> File:
+        """The file that is at this path at the head."""
+        return File(path, self.trail(path), self.history.now(path), [], inline=False)
+
+    def follow(self, paths: set[str]) -> list[File]:
+        """The files that these paths have held, wherever they went."""
+        history, files, reached = self.history, [], set(paths)
+        waiting: list[tuple[str, int | None]] = [(path, None) for path in paths]
+        while waiting:
+            path, since = waiting.pop()
+            losses = []
+            for commit in history.losses(path):
+                if since is None or not history.graph.precedes(commit, since):
+                    targets = self.targets(path, commit)
+                    losses += [] if targets else [commit]
+                    waiting += [(target, commit) for target in targets if target not in reached]
+                    reached.update(targets)
+            if (blob := history.now(path)) or losses:
+                files.append(File(path, self.trail(path, since), blob, losses, inline=False))
+        return sorted(files, key=lambda file: file.path)
+
+    def added_texts(self, commit: int, like: str, allowed: Callable[[str], bool]) -> Iterator[tuple[str, str]]:
+        """The path and text of each file that a commit adds; those named like the given path first."""
+        history, name = self.history, posixpath.basename(like)
+        added = [change for change in history.changes.by_commit.get(commit, ()) if not change.old]
+        for change in sorted(added, key=lambda change: posixpath.basename(change.path) != name):
+            if allowed(change.path) and history.size(change.new) is not None:
+                yield change.path, history.text(change.new)
+
+    def successor(self, path: str, commit: int, texts: tuple[str, str], added: Iterable[tuple[str, str]]) -> str | None:
+        """Where a commit moved a text file, be it unchanged, appended to or edited. `texts` are its first and last."""
+        if targets := self.targets(path, commit):
+            return targets[0]
+        others = {}
+        for other, text in added:
+            if text.startswith(texts):
+                return other
+            others[other] = self.history.blob(other, commit)
+        return None if is_opaque(texts[1]) else next(iter(self.lookalikes(others).similar_to(texts[1].encode())), None)
 
     def lookalikes(self, blobs: dict[str, str]) -> Lookalikes:
         """An index of those of these files that are at hand and small enough to be records."""
@@ -95,7 +148,7 @@ class Moves:
 
 
 def _pair(gone: list[str], added: list[str]) -> Iterator[tuple[str, str]]:
-    """Match up files of identical content. None is left without a partner, so no past is shed."""
+    """Pairs of a deleted and an added path of one content. Every path is in some pair, by its name if possible."""
     if gone and added:
         shared = set(map(posixpath.basename, gone)) & set(map(posixpath.basename, added))
 

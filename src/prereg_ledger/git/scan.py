@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 
 from prereg_ledger.core.graph import Graph
-from prereg_ledger.core.history import Change, Changes, History
+from prereg_ledger.core.history import SHALLOW, Change, Changes, History
 from prereg_ledger.git.objects import open_blobs
 from prereg_ledger.git.repo import GitError, Repo, as_text, output_of
 
@@ -93,7 +93,7 @@ class Scan:
         if self._repo.shallow:
             for commit, parents in zip(self._graph.ids, self._graph.parents, strict=True):
                 if not parents and b"\nparent " in self._repo.run("cat-file", "commit", commit).partition(b"\n\n")[0]:
-                    return "this is a shallow clone"
+                    return SHALLOW
         return None
 
 

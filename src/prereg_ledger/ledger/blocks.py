@@ -20,6 +20,10 @@ class Block:
     date: str | None = None
     labelled: bool = True
     withdraws: bool = False
+    key: str = ""
+    """Once it is sealed, its digest; numbered if the same text stands twice."""
+    gap: int = 0
+    """The blank lines above it."""
 
 
 def has_conflict_markers(text: str) -> bool:

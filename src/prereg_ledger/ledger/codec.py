@@ -24,14 +24,21 @@ class NewerFormat(PreregError):
     """An entry that only a later release can read."""
 
 
-def load(data: bytes, path: str) -> Entry:
-    parsed = yamlio.parse_file(data, path)
+def parse(data: bytes | None, path: str) -> yamlio.Parsed:
+    """None stands for a file that was too large to read."""
+    if data is None:
+        raise InvalidInput(f"past the limit of {MAX_ENTRY_BYTES // 2**20} MiB", "Remove the file.", path=path)
+    return yamlio.parse_file(data, path)
+
+
+def load(data: bytes | None, path: str) -> Entry:
+    parsed = parse(data, path)
     fix = "Entries are written by prereg's own commands."
     if not isinstance(parsed.value, dict):
         raise parsed.error((), "not a ledger entry", fix)
     version = str(parsed.value.get("format"))
-    if version.isascii() and version.isdigit() and int(version[:9]) > layout.FORMAT:
-        message = f"written in ledger format {version[:9]}, and this release reads format {layout.FORMAT}"
+    if version.isascii() and version.isdigit() and int(version[:9]) > layout.NEWEST_FORMAT:
+        message = f"written in ledger format {version[:9]}, and this release reads format {layout.NEWEST_FORMAT}"
         raise NewerFormat(message, "Please upgrade prereg-ledger.", path=path)
     model = _MODELS.get(str(parsed.value.get("entry")))
     if not model:
@@ -46,6 +53,8 @@ def load(data: bytes, path: str) -> Entry:
 
 def store(record_id: str, entry: Entry, taken: Callable[[str], object]) -> dict[str, bytes]:
     """The entry's path and bytes. It is named after its content, so parallel branches do not conflict."""
+    if any(getattr(entry, key) for key in entries.FORMAT_2_KEYS.get(entry.entry, ())):
+        entry = entry.model_copy(update={"format": 2})
     data = yamlio.dump(entry)
     if isinstance(entry, Freeze):
         return {layout.freeze_path(record_id): data}

@@ -1,21 +1,21 @@
-"""The entries of format 1, and the one settings file beside them."""
+"""The entries, and the one settings file beside them."""
 
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from prereg_ledger.ledger.labels import Kind
-from prereg_ledger.ledger.layout import DEFAULT_RESULTS
+from prereg_ledger.ledger.layout import DEFAULT_RESULTS, NEWEST_FORMAT
 from prereg_ledger.ledger.protocol import Glob, Many, RecordId, Word
 from prereg_ledger.ledger.states import RecordState
 from prereg_ledger.text.yamlio import Strict
 
 Digest = Annotated[str, Field(pattern=r"^sha256:[0-9a-f]{64}$")]
 Count = Annotated[int, Field(ge=0, le=2**31)]
-Format = Annotated[int, Field(ge=1, le=1)]
+Format = Annotated[int, Field(ge=1, le=NEWEST_FORMAT)]
 
 
-class SealedFile(Strict):
+class Seal(Strict):
     """A file's path when it was sealed, its digest, and its lines (0 for a file hashed as bytes)."""
 
     path: Word
@@ -53,8 +53,12 @@ class Freeze(Strict):
     results: tuple[Glob, ...]
     blocks: tuple[FrozenBlock, ...] = ()
     seen: tuple[SeenResult, ...] = ()
-    protocol_file: SealedFile | None = None
+    protocol_file: Seal | None = None
     adopted: bool = False
+    files: tuple[Seal, ...] = Field((), description="Other files of the record: renderings, and what it includes.")
+    snapshot_of: str | None = Field(None, description="The file that goes on changing, if the plan is a copy of it.")
+    registered_at: str | None = Field(None, description="For an adopted record, the commit of its registered version.")
+    ignore_case: bool = Field(False, description="Whether globs ignore letter case, as git did at the freeze.")
 
 
 class Link(Strict):
@@ -65,6 +69,7 @@ class Link(Strict):
     results: tuple[Glob, ...] = ()
     drop: tuple[Glob, ...] = ()
     reason: str | None = None
+    registration: str | None = None
 
 
 class BlockFile(Strict):
@@ -125,6 +130,11 @@ class Timestamp(Strict):
 
 
 Entry = Freeze | Link | BlockFile | Disclosure | Run | Cosign | Timestamp
+FORMAT_2_KEYS = {
+    "freeze": ("files", "snapshot_of", "registered_at", "ignore_case"),
+    "link": ("registration",),
+}
+"""An entry that uses one of these is stored as format 2."""
 
 
 class Config(Strict):

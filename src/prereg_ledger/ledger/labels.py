@@ -8,6 +8,8 @@ from prereg_ledger.text.lines import Line, scan
 from prereg_ledger.text.patterns import pattern
 
 Kind = Literal["amendment", "correction", "deviation", "note", "admission", "withdrawal", "outcome"]
+AMENDING = ("amendment", "correction")
+"""The kinds that may restate protocol keys."""
 
 _WORDS: dict[Kind, str] = {
     "amendment": "amendment amendments addendum addenda",

@@ -6,6 +6,8 @@ UNOWNED = "_"
 """The folder for disclosures of findings that belong to no record. No ID starts with an underscore."""
 DEFAULT_RESULTS = "results/"
 FORMAT = 1
+"""The format of an entry, unless it uses what only a later one has."""
+NEWEST_FORMAT = 2
 
 
 def freeze_path(record_id: str) -> str:

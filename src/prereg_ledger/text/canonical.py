@@ -26,7 +26,7 @@ def decode(data: bytes, encodings: tuple[str, ...] = ENCODINGS) -> str | None:
     return None
 
 
-def canonical(data: bytes, encodings: tuple[str, ...] = UTF_8) -> str:
+def canonical(data: bytes, encodings: tuple[str, ...] = ENCODINGS) -> str:
     """The canonical text of a file.
 
     A file that is not text becomes a one-line token made of its hash. No text equals or extends such a

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -43,31 +44,54 @@ def literal_prefix(glob: str) -> str:
     return glob[: wild.start()] if wild else glob
 
 
-def select(globs: Iterable[str], paths: Sequence[str]) -> list[str]:
-    """The paths, of a sorted sequence, that some glob matches and no `!glob` does."""
+def select(globs: Iterable[str], paths: Sequence[str], ignore_case: bool = False) -> list[str]:
+    """The paths, of a sorted sequence, that some glob matches and no `!glob` does. An accent may be decomposed."""
     found: set[str] = set()
     excluded: set[str] = set()
     for glob in globs:
         into, body = (excluded, glob[1:]) if glob.startswith("!") else (found, glob)
-        prefix = literal_prefix(body)
-        start = bisect_left(paths, prefix)
-        into.update(_among(body, prefix, paths[start : bisect_left(paths, prefix + "\U0010ffff", start)]))
+        for form in forms(body):
+            prefix = literal_prefix(form)
+            for spelled in _spellings(prefix, paths) if ignore_case else [prefix]:
+                into.update(_among(spelled + form[len(prefix) :], spelled, below(spelled, paths), ignore_case))
     return sorted(found - excluded)
 
 
-def _among(glob: str, prefix: str, paths: Sequence[str]) -> list[str]:
+def forms(text: str) -> set[str]:
+    """The text as it is, with composed accents and with decomposed ones. Systems differ in which they store."""
+    return {text} if text.isascii() else {text, unicodedata.normalize("NFC", text), unicodedata.normalize("NFD", text)}
+
+
+def below(prefix: str, paths: Sequence[str]) -> Sequence[str]:
+    """The paths, of a sorted sequence, that start with the prefix."""
+    start = bisect_left(paths, prefix)
+    return paths[start : bisect_left(paths, prefix + "\U0010ffff", start)]
+
+
+def _spellings(prefix: str, paths: Sequence[str]) -> list[str]:
+    """The prefix in each letter case that some of the sorted paths start with."""
+    found = [""]
+    for letter in prefix:
+        longer = {start + each for start in found for each in (letter, letter.lower(), letter.upper())}
+        found = [
+            each for each in longer if (at := bisect_left(paths, each)) < len(paths) and paths[at].startswith(each)
+        ]
+    return found
+
+
+def _among(glob: str, prefix: str, paths: Sequence[str], ignore_case: bool) -> list[str]:
     """The matches among paths that all start with the glob's literal prefix."""
     folder = glob if glob.endswith("/") else glob + "/"
     if prefix == glob:
         return [path for path in paths if path == glob or path.startswith(folder)]
     # Only what follows the prefix is compiled, so that a thousand `results/<ID>/**` share one pattern.
     start = len(prefix)
-    match = _compile(glob[start:], not prefix or prefix.endswith("/")).fullmatch
+    match = _compile(glob[start:], not prefix or prefix.endswith("/"), ignore_case).fullmatch
     return [path for path in paths if match(path, start) or path == glob or path.startswith(folder)]
 
 
 @cache
-def _compile(rest: str, at_segment_start: bool) -> re.Pattern[str]:
+def _compile(rest: str, at_segment_start: bool, ignore_case: bool) -> re.Pattern[str]:
     segments = (rest + "**" if rest.endswith("/") else rest).split("/")
     pattern = ""
     for number, segment in enumerate(segments, 1):
@@ -76,7 +100,7 @@ def _compile(rest: str, at_segment_start: bool) -> re.Pattern[str]:
             pattern += ".+" if last else "(?:[^/]*+/)*"
         else:
             pattern += _segment(segment) + ("" if last else "/")
-    return re.compile(pattern, re.S)
+    return re.compile(pattern, re.S | re.I if ignore_case else re.S)
 
 
 def _segment(segment: str) -> str:

@@ -1,6 +1,5 @@
 """Gathers what a page shows beyond the report."""
 
-from collections import defaultdict
 from typing import TYPE_CHECKING
 
 from prereg_ledger.git import details
@@ -9,20 +8,18 @@ from prereg_ledger.report.evidence import Evidence
 from prereg_ledger.report.model import Report
 
 if TYPE_CHECKING:
-    from prereg_ledger.checks.judgement import Judgement
+    from prereg_ledger.judgement.model import Judgement
 
 
 def gather_evidence(repo: Repo, judgement: "Judgement", report: Report, exhibits: bool) -> Evidence:
     evidence = Evidence(report, repo.name)
     if not exhibits:
         return evidence
-    from prereg_ledger.checks.exhibits import exhibit
+    from prereg_ledger.commands.shared.exhibits import exhibit
 
-    faults = defaultdict(list)
-    for fault in judgement.faults:
-        faults[fault.record].append(fault)
+    findings = report.findings_by_record()
     evidence.studies = {
-        each.id: exhibit(judgement, judgement.studies[each.id], faults[each.id]) for each in report.records
+        each.id: exhibit(judgement, judgement.studies[each.id], findings[each.id]) for each in report.records
     }
     nodes = [node for study in evidence.studies.values() for node in study.nodes]
     subjects = details.subjects(repo, {node.commit for node in nodes})

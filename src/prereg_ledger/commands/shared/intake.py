@@ -6,15 +6,15 @@ import sys
 from dataclasses import dataclass
 from functools import cached_property
 
-from prereg_ledger.checks import claims
 from prereg_ledger.commands.shared.writing import Writer
+from prereg_ledger.core import claims
 from prereg_ledger.errors import InvalidInput, PreregError, Refusal
 from prereg_ledger.git.repo import Directory
 from prereg_ledger.ledger import codec, layout
 from prereg_ledger.ledger.blocks import Block
 from prereg_ledger.ledger.entries import Freeze, FrozenBlock, SeenResult
 from prereg_ledger.records.summary import Summary, check_size
-from prereg_ledger.text.canonical import canonical, digest, line_count
+from prereg_ledger.text.canonical import UTF_8, canonical, digest, is_opaque, line_count
 from prereg_ledger.text.visible import shorten
 
 
@@ -30,9 +30,7 @@ class Frozen:
 class Intake:
     def __init__(self, writer: Writer) -> None:
         self._writer, self._judgement = writer, writer.judgement
-        self.records = {
-            document.head.path: name for name, own in writer.judgement.documents.items() for document in own
-        }
+        self.records = {file.head.path: study.id for study in writer.judgement.studies.values() for file in study.files}
         self._ids = {name.casefold(): study.path for name, study in writer.judgement.studies.items()}
         folder = writer.repo.absolute(layout.LEDGER)
         for name in os.listdir(folder) if os.path.isdir(folder) else ():
@@ -67,11 +65,11 @@ class Intake:
     def existing(self, globs: tuple[str, ...], in_history: bool = True) -> list[SeenResult]:
         """The results that exist already: in history, on another local branch, or only on disk."""
         history, disk = self._writer.history, self._writer.disk
-        committed = set(claims.candidates(globs, history.paths)).difference(self.records)
-        found = {path: "" for result in claims.follow(self._judgement.moves, committed) for path in result.trail.paths}
+        committed = set(claims.candidates(globs, history.paths, self.ignore_case)).difference(self.records)
+        found = {path: "" for result in self._judgement.moves.follow(committed) for path in result.trail.paths}
         known = set(found)
         found = found if in_history else {}
-        for path in claims.candidates(globs, sorted(self._elsewhere)):
+        for path in claims.candidates(globs, sorted(self._elsewhere), self.ignore_case):
             found.setdefault(path, self._elsewhere[path])
         on_disk = [path for path in claims.candidates(globs, disk.files_near(globs)) if path not in known]
         found.update(zip(on_disk, disk.blob_ids(on_disk), strict=True))
@@ -89,9 +87,11 @@ class Intake:
         listed = [
             FrozenBlock(kind=each.kind, line=each.line, lines=each.text.count("\n"), date=each.date) for each in blocks
         ]
+        recoded = not is_opaque(text) and is_opaque(canonical(self._writer.disk.raw(path) or b"", UTF_8))
+        needs_format_2 = recoded or (summary.protocol and summary.protocol.needs_format_2)
         entry = Freeze.model_validate(
             {
-                "format": layout.FORMAT,
+                "format": 2 if needs_format_2 else layout.FORMAT,
                 "entry": "freeze",
                 "id": record_id,
                 "path": path,
@@ -100,6 +100,7 @@ class Intake:
                 "title": shorten(summary.title.value, 200) if summary.title else None,
                 "state": state,
                 "blocks": listed,
+                "ignore_case": self.ignore_case,
                 **keys,
             }
         )
@@ -107,6 +108,10 @@ class Intake:
         self._writer.add_entry(record_id, entry)
         self._writer.files[path], self._writer.sealed[path] = None, text
         return entry
+
+    @cached_property
+    def ignore_case(self) -> bool:
+        return self._writer.repo.ask("config", "--type=bool", "core.ignorecase") == "true"
 
     @cached_property
     def _elsewhere(self) -> dict[str, str]:

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from prereg_ledger.checks.assemble import assemble, conclude
 from prereg_ledger.commands.shared.session import examine
 from prereg_ledger.commands.verify import inspect
 from prereg_ledger.errors import PreregError
 from prereg_ledger.git.repo import Directory, Repo
+from prereg_ledger.judgement.assemble import assemble, conclude
 from prereg_ledger.report.model import Report
 
 

@@ -8,26 +8,43 @@ from typing import TYPE_CHECKING
 from prereg_ledger.errors import PreregError, Unproven, did_you_mean
 from prereg_ledger.git.repo import Directory, Repo
 from prereg_ledger.git.scan import Scan
+from prereg_ledger.git.worktree import WorkingCopy
 
 if TYPE_CHECKING:
-    from prereg_ledger.checks.judgement import Judgement
-    from prereg_ledger.checks.model import Study, World
+    from prereg_ledger.core.model import Study
+    from prereg_ledger.judgement.model import Inputs, Judgement
+    from prereg_ledger.report.model import Report
 
 
-def examine(repo: Repo, head: str | None, tsa_roots: Directory | None = None) -> "Judgement":
+def examine(
+    repo: Repo,
+    head: str | None,
+    *,
+    working_copy: bool = False,
+    tsa_roots: Directory | None = None,
+    new_commits: frozenset[str] = frozenset(),
+    trusted: "tuple[str, Report] | None" = None,
+) -> "Judgement":
+    """Verify the history of `head`, and apply the rules."""
     scan = Scan(repo, head)
-    from prereg_ledger.checks.engine import judge
+    from dataclasses import replace
 
-    return judge(scan.history(), world(tsa_roots))
+    from prereg_ledger.commands.shared.environment import ENVIRONMENT
+    from prereg_ledger.core.verify import verify
+    from prereg_ledger.judgement.model import Judgement
+    from prereg_ledger.rules import apply_rules
+
+    disk = WorkingCopy(repo) if working_copy and head else None
+    given = replace(inputs(tsa_roots), disk=disk, new_commits=new_commits, trusted=trusted)
+    return apply_rules(Judgement(verify(scan.history(), ENVIRONMENT), given))
 
 
-def examine_head(repo: Repo) -> "Judgement":
-    return examine(repo, repo.commit("HEAD"))
+def examine_head(repo: Repo, working_copy: bool = False) -> "Judgement":
+    return examine(repo, repo.commit("HEAD"), working_copy=working_copy)
 
 
-def world(tsa_roots: Directory | None = None) -> "World":
-    from prereg_ledger.checks.model import World
-    from prereg_ledger.proofs import signatures
+def inputs(tsa_roots: Directory | None = None) -> "Inputs":
+    from prereg_ledger.judgement.model import Inputs
 
     roots = []
     if tsa_roots:
@@ -42,7 +59,7 @@ def world(tsa_roots: Directory | None = None) -> "World":
             return False, None
         return bool(roots), check(base64.b64decode(token), digest, nonce, roots)
 
-    return World(datetime.date.today(), signatures.is_valid, check_token)
+    return Inputs(datetime.date.today(), check_token)
 
 
 def find_study(judgement: "Judgement", name: str) -> "Study":
@@ -57,5 +74,5 @@ def find_study(judgement: "Judgement", name: str) -> "Study":
 
 def require_readable(judgement: "Judgement", study: "Study") -> None:
     if study.missing:
-        fix = next(fault.fix for fault in judgement.faults if fault.rule == "history-incomplete")
+        fix = next(finding.fix for finding in judgement.findings if finding.rule == "history-incomplete")
         raise Unproven(f"{study.id} cannot be judged: {study.missing}", fix)

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from prereg_ledger.checks.judgement import Judgement
 from prereg_ledger.commands.shared.session import examine_head
 from prereg_ledger.errors import PreregError, Refusal
 from prereg_ledger.git import transaction
 from prereg_ledger.git.repo import Directory, Repo, open_working_copy
 from prereg_ledger.git.worktree import WorkingCopy
+from prereg_ledger.judgement.model import Judgement
 from prereg_ledger.ledger import codec
 from prereg_ledger.ledger.entries import Entry
 from prereg_ledger.text import globs

@@ -1,12 +1,12 @@
 """A record that nobody froze: its versions through history, and what changed after each result."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from prereg_ledger.checks.model import Fault, Result, SealedBlock, Study
 from prereg_ledger.core.history import Change
-from prereg_ledger.core.moves import Moves
+from prereg_ledger.core.model import Result, SealedBlock, Study
+from prereg_ledger.core.moves import File, Moves
 from prereg_ledger.ledger.blocks import Block, split_appended
 from prereg_ledger.records.embedded import find_blocks
 from prereg_ledger.records.header import status_span
@@ -65,7 +65,13 @@ class Draft:
         blocks = [self.timed(found[line]) for line in sorted(found)]
         return [sealed for sealed in blocks if sealed.commits]
 
-    def drift(self, result: Result) -> tuple[Drift, str]:
+    def dated(self, file: File) -> File:
+        return file
+
+    def was_altered(self, file: File, files: Sequence[File]) -> bool:
+        return self.drift(file)[0] in ALTERING
+
+    def drift(self, result: File) -> tuple[Drift, str]:
         """The worst difference between a text that stood just before an introduction and the last text."""
         graph, befores = self._history.graph, set()
         for commit in result.trail.commits:
@@ -86,7 +92,9 @@ class Draft:
         for version in self.versions:
             if not (commits and history.graph.follows(version.commit, commits)) and needle in history.text(version.new):
                 commits.append(version.commit)
-        return SealedBlock(block, digest(block.text), self.path, commits, frozen=commits == self.first_commits)
+        return SealedBlock(
+            replace(block, key=digest(block.text)), self.path, commits, frozen=commits == self.first_commits
+        )
 
     def _renamed_from(self, moves: Moves, change: Change) -> str | None:
         history = self._history
@@ -122,22 +130,22 @@ def as_block(draft: Draft, block: Block) -> SealedBlock:
     """A separate amendment file as one block, timed by its last wording."""
     whole = "" if is_opaque(draft.last_text) else draft.last_text
     commits = [version.commit for version in draft.versions if version.new == draft.versions[-1].new]
-    return SealedBlock(replace(block, text=whole), digest(draft.last_text), draft.path, commits)
+    return SealedBlock(replace(block, text=whole, key=digest(draft.last_text)), draft.path, commits)
 
 
-def set_drift(study: Study, draft: Draft) -> None:
-    for result in study.results:
-        if result.audited:
-            result.drift, result.diff = draft.drift(result)
+def drifts(study: Study) -> dict[Result, tuple[Drift, str]]:
+    """The drift and the diff of each result that is judged against the study's draft."""
+    draft = study.baseline
+    return {each: draft.drift(each) for each in study.results if each.audited} if isinstance(draft, Draft) else {}
 
 
-def check_drift(study: Study, draft: Draft) -> Iterator[Fault]:
-    """One fault for each distinct change, however many results it touches."""
-    drifted = [result for result in study.results if result.stamp == "altered" and result.drift in ALTERING]
-    for diff, result in {result.diff: result for result in reversed(drifted)}.items():
-        what = "was deleted" if draft.text is None else "gained text" if result.drift == "inserted" else "was rewritten"
+def changes_after_results(study: Study) -> Iterator[tuple[int, str, str, int | None]]:
+    """The commit, a message, the diff and its line, for each distinct change, however many results it touches."""
+    if not isinstance(draft := study.baseline, Draft):
+        return
+    altering = [(result, *each) for result, each in drifts(study).items() if each[0] in ALTERING]
+    for result, drift, diff in {each[2]: each for each in reversed(altering) if each[0].stamp == "altered"}.values():
+        what = "was deleted" if draft.text is None else "gained text" if drift == "inserted" else "was rewritten"
         message = f"The record {what} with or after {'its outcome' if result.inline else result.path}."
         line = int(diff.split("+", 1)[1].split(",", 1)[0]) if diff and draft.text else None
-        yield Fault(
-            "record-drifted", study.id, study.path, draft.versions[-1].commit, message, diff, line=line, diff=diff
-        )
+        yield draft.versions[-1].commit, message, diff, line

@@ -1,8 +1,8 @@
 """A study's verdict, from the gates that governed its data."""
 
-from prereg_ledger.checks import protocols
-from prereg_ledger.checks.model import Result, SealedBlock, Study
+from prereg_ledger.core import protocols
 from prereg_ledger.core.history import History, MissingObject
+from prereg_ledger.core.model import Result, SealedBlock, Study
 from prereg_ledger.core.stamp import worst
 from prereg_ledger.errors import InvalidInput
 from prereg_ledger.gates.decide import decide, undecided
@@ -31,12 +31,15 @@ def compute(history: History, study: Study, lost: set[str]) -> Verdict | None:
     applied: list[SealedBlock] = []
     for sealed in protocols.signed(study):
         if sealed.overrides:
-            before, after = protocols.amended(study, applied), protocols.amended(study, [*applied, sealed])
+            before, after = (
+                protocols.amended(study.protocol, applied),
+                protocols.amended(study.protocol, [*applied, sealed]),
+            )
             read = [each for protocol in (before, after) for listed in tables(protocol).values() for each in listed]
             read = read if before and before.data else [*read, *study.results]
-            if all(sealed in protocols.in_force(history.graph, result) for result in read):
+            if all(sealed in result.in_force for result in read):
                 applied.append(sealed)
-    governing, latest = protocols.amended(study, applied) or Protocol(), protocols.current(study) or Protocol()
+    governing, latest = protocols.amended(study.protocol, applied) or Protocol(), protocols.current(study) or Protocol()
     if not (governing.gates or latest.gates):
         return None
     verdict = _apply(history, study, governing, tables(governing), lost)

@@ -1,43 +1,62 @@
-"""Compares today's history with another point: a pull request's base, or a state trusted earlier."""
+"""Rules that compare today's history with another point: a pull request's base, or a state trusted earlier."""
 
 from collections.abc import Iterator
 
-from prereg_ledger.checks.judgement import Judgement
-from prereg_ledger.checks.model import DISCLOSE, Fault
+from prereg_ledger.judgement.assemble import assemble
+from prereg_ledger.judgement.model import DISCLOSE, Breach, Judgement
 from prereg_ledger.ledger import layout
+from prereg_ledger.ledger.entries import Config
 from prereg_ledger.report.model import RecordReport, Report, ResultReport
+from prereg_ledger.rules.registry import rule
 from prereg_ledger.text.visible import quoted
 
 
-def check_squash(judgement: Judgement, new: set[int]) -> Iterator[Fault]:
-    """`new` holds the commits that the base lacks, which a squash would fold into one."""
-    graph, config = judgement.graph, judgement.ledger.config
-    for study in judgement.studies.values() if not config or config.squash_merges else ():
+@rule(
+    "squash-would-lose-order",
+    "error",
+    meaning="A result and the freeze or block before it are both new since `--base`.",
+    why="A squash merge would fold them into one commit, and the order would be lost for good.",
+    remedy="Merge the plan in a pull request of its own first. If you never squash, set `squash_merges: false`.",
+)
+def squash_would_lose_order(judgement: Judgement) -> Iterator[Breach]:
+    graph, config = judgement.graph, judgement.config
+    new = {graph.number[commit] for commit in judgement.inputs.new_commits & graph.number.keys()}
+    if not new or (isinstance(config, Config) and not config.squash_merges):
+        return
+    for study in judgement.judged:
         for result in study.results:
-            if result.relation not in ("strict-ancestor", "possible-origin"):
+            if not result.freeze or result.stamp == "retrospective" or new.isdisjoint(result.trail.commits):
                 continue
-            ahead = [("freeze", study.baseline(result))]
-            ahead += [(each.block.kind, each.commits) for each in result.governing if not each.frozen]
-            ahead += [
-                ("co-sign", commits) for each in result.governing for commits in each.signatures.values() if commits
-            ]
-            at_risk = (
-                (name, copies[0], commit)
-                for name, copies in ahead
-                for commit in result.trail.commits
-                if commit in new and new.issuperset(copies)
-            )
-            for name, copy, commit in at_risk:
+            governing = [each for each in study.blocks if each in result.governing]
+            ahead = [("freeze", result.freeze.commits)]
+            ahead += [(each.block.kind, each.commits) for each in governing if not each.frozen]
+            ahead += [("co-sign", commits) for each in governing for commits in each.signatures.values() if commits]
+            if at_risk := next((each for each in ahead if new.issuperset(each[1])), None):
+                name, commits = at_risk
                 message = f"This result and the {name} before it are both new; a squash would lose their order."
                 fix = (
-                    f"# Merge {graph.ids[copy][:7]} in a pull request of its own first. If you never squash:\n"
+                    f"# Merge {graph.ids[commits[0]][:7]} in a pull request of its own first. If you never squash:\n"
                     f"# put `squash_merges: false` in {layout.CONFIG}"
                 )
-                yield Fault("squash-would-lose-order", study.id, result.path, commit, message, result.path, fix)
-                break
+                yield Breach(study.id, result.path, min(new & {*result.trail.commits}), message, result.path, fix)
 
 
-def check_trusted(old: Report, new: Report, name: str) -> Iterator[Fault]:
+@rule(
+    "history-rewritten",
+    "error",
+    meaning="Something known at `--trusted` is gone, or now looks better than it did.",
+    why="A rewritten history can put any plan before any result.",
+    remedy="Merge the trusted commit back in. If the rewrite was needed, run `prereg disclose` with that `--trusted`.",
+)
+def history_rewritten(judgement: Judgement) -> Iterator[Breach]:
+    """A descendant of the trusted state needs no comparison: all that was known then is in its history."""
+    if judgement.inputs.trusted and not judgement.history.gap:
+        name, old = judgement.inputs.trusted
+        if old.head not in judgement.graph.number:
+            yield from _losses(old, assemble(judgement), name)
+
+
+def _losses(old: Report, new: Report, name: str) -> Iterator[Breach]:
     """What the trusted report knew must still be known, and must not have come to look better."""
     records = {record.id: record for record in new.records}
     successors: dict[tuple[str | None, str], list[ResultReport]] = {}
@@ -62,7 +81,7 @@ def check_trusted(old: Report, new: Report, name: str) -> Iterator[Fault]:
     commit = old.head or name
     fix = f"git merge {commit[:12]}\n# Or, if the rewrite was needed:\n{DISCLOSE} --trusted {quoted(name)}"
     for owner, path, message in losses:
-        yield Fault("history-rewritten", owner or None, path, None, message, "\n".join([commit, path, message]), fix)
+        yield Breach(owner or None, path, None, message, "\n".join([commit, path, message]), fix)
 
 
 def _any_ordered(results: list[ResultReport]) -> bool:

@@ -1,13 +1,15 @@
-"""Checks what results and public pages say: the verdicts that they declare, and forbidden phrases."""
+"""Rules on what results and public pages say: the verdicts that they declare, and forbidden phrases."""
 
 import json
 import re
 from collections.abc import Iterator
 
-from prereg_ledger.checks import protocols
-from prereg_ledger.checks.model import Fault, Result, Study
+from prereg_ledger.core import protocols
 from prereg_ledger.core.history import History, MissingObject
+from prereg_ledger.core.model import Result, Study
+from prereg_ledger.judgement.model import Breach, Judgement
 from prereg_ledger.ledger.protocol import ForbiddenPhrase
+from prereg_ledger.rules.registry import rule
 from prereg_ledger.text import globs
 from prereg_ledger.text.canonical import canonical, is_opaque, line_at
 from prereg_ledger.text.lines import plain, scan
@@ -21,8 +23,36 @@ _DECLARATION = pattern(
 _QUOTED = pattern(r'"[^"]{0,400}"|“[^“”]{0,400}”|‘[^‘’]{0,400}’|«[^«»]{0,400}»|`[^`\n]{0,400}`')
 
 
-def check_declared_verdicts(history: History, study: Study) -> Iterator[Fault]:
-    computed = study.verdict.verdicts if study.verdict else {}
+@rule(
+    "verdict-mismatch",
+    "error",
+    meaning="A result declares a verdict other than the computed one, or outside the vocabulary.",
+    why="The frozen rule decides the verdict.",
+    remedy="Correct the result. `prereg verdict ID` shows each gate.",
+)
+def verdict_mismatch(judgement: Judgement) -> Iterator[Breach]:
+    for study in judgement.judged:
+        yield from _mismatches(judgement.history, study, _computed(judgement, study))
+
+
+@rule(
+    "forbidden-phrase",
+    "warning",
+    meaning="A phrase under `forbidden_phrases` stands outside quotations.",
+    why="The record promised not to claim this without the verdict for it.",
+    remedy="Reword the line.",
+)
+def forbidden_phrase(judgement: Judgement) -> Iterator[Breach]:
+    for study in judgement.judged:
+        yield from _phrases(judgement.history, study, set(_computed(judgement, study).values()))
+
+
+def _computed(judgement: Judgement, study: Study) -> dict[str, str | None]:
+    verdict = judgement.verdict(study)
+    return verdict.verdicts if verdict else {}
+
+
+def _mismatches(history: History, study: Study, computed: dict[str, str | None]) -> Iterator[Breach]:
     for result in study.results:
         vocabulary = result.protocol.vocabulary if result.protocol else ()
         if not vocabulary:
@@ -38,12 +68,11 @@ def check_declared_verdicts(history: History, study: Study) -> Iterator[Fault]:
                     continue
                 commit, fix = result.trail.versions[-1].commit, f"prereg verdict {study.id}\n# Then correct that line."
                 key = result.path + message
-                yield Fault("verdict-mismatch", study.id, result.path, commit, message, key, fix, first_line + line - 1)
+                yield Breach(study.id, result.path, commit, message, key, fix, first_line + line - 1)
 
 
-def check_phrases(history: History, study: Study) -> Iterator[Fault]:
+def _phrases(history: History, study: Study, verdicts: set[str | None]) -> Iterator[Breach]:
     """A phrase in a result is judged by the keys that governed it; one on a page, by those that governed any."""
-    verdicts = set(study.verdict.verdicts.values()) if study.verdict else set()
     bound = [result.protocol for result in study.results] or [protocols.current(study)]
     for phrase in dict.fromkeys(phrase for protocol in bound if protocol for phrase in protocol.forbidden_phrases):
         if verdicts and verdicts <= set(phrase.unless):
@@ -120,7 +149,7 @@ def _verdict_in(value: str, vocabulary: tuple[str, ...]) -> str | None:
 
 def _occurrences(
     study: Study, phrase: ForbiddenPhrase, path: str, commit: int, text: str, first: int
-) -> Iterator[Fault]:
+) -> Iterator[Breach]:
     lines = text.split("\n")
     if not path.lower().endswith((".json", ".jsonl", ".csv")):
         kept = {line.at for line in scan(lines) if line.fence is None and not line.text.lstrip().startswith(">")}
@@ -134,4 +163,4 @@ def _occurrences(
         unless = f" unless the verdict is {' or '.join(phrase.unless)}" if phrase.unless else ""
         message = f'The record forbids "{phrase.text}"{unless}.'
         key = "\n".join([path, phrase.text, lines[line - 1]])
-        yield Fault("forbidden-phrase", study.id, path, commit, message, key, "# Reword that line.", first + line - 1)
+        yield Breach(study.id, path, commit, message, key, "# Reword that line.", first + line - 1)

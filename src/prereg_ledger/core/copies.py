@@ -5,9 +5,8 @@ from collections.abc import Iterable
 from operator import itemgetter
 from typing import NamedTuple
 
-from prereg_ledger.checks.model import Result
 from prereg_ledger.core.history import Change, MissingObject
-from prereg_ledger.core.moves import Moves
+from prereg_ledger.core.moves import File, Moves
 from prereg_ledger.text import globs
 from prereg_ledger.text.similarity import Lookalikes
 
@@ -27,8 +26,8 @@ class Setting(NamedTuple):
     seen: set[str]
 
 
-class Origins:
-    def __init__(self, moves: Moves, results: Iterable[Result]) -> None:
+class Copies:
+    def __init__(self, moves: Moves, results: Iterable[File]) -> None:
         self._moves, self._history = moves, moves.history
         self._holders = self._history.holders({version.new for result in results for version in result.trail.versions})
         for changes in self._holders.values():
@@ -36,7 +35,7 @@ class Origins:
         self._removed: dict[int, dict[str, str]] = {}
         self._lookalikes: dict[int, Lookalikes] = {}
 
-    def find(self, result: Result, setting: Setting) -> Origin | None:
+    def find(self, result: File, setting: Setting) -> Origin | None:
         for version in () if result.inline else result.trail.versions:
             if version.new not in setting.exempt:
                 account = self._pointer(version, setting) or self._twin(version, result, setting)
@@ -63,7 +62,7 @@ class Origins:
         size = self._size(blob)
         return size is not None and size < SMALLEST_TWIN
 
-    def _twin(self, version: Change, result: Result, setting: Setting) -> str | None:
+    def _twin(self, version: Change, result: File, setting: Setting) -> str | None:
         holders = self._holders[version.new]
         if len(holders) > 1:
             older = (each for each in holders if each.path not in result.trail.paths and self._is_old(each, setting))

@@ -2,11 +2,13 @@
 
 from collections import Counter, defaultdict
 
-from prereg_ledger.checks import blocks
-from prereg_ledger.checks.judgement import Judgement
-from prereg_ledger.checks.model import Fault, Study
 from prereg_ledger.core.graph import Graph
+from prereg_ledger.core.model import Study
+from prereg_ledger.core.studies import timing
+from prereg_ledger.drafts.draft import Draft
+from prereg_ledger.judgement.model import Judgement
 from prereg_ledger.report.evidence import Event, Node, Section, StudyEvidence
+from prereg_ledger.report.findings import Finding
 from prereg_ledger.text.canonical import is_opaque
 
 MAX_NODES = 24
@@ -22,8 +24,8 @@ _EDITS = {
 }
 
 
-def exhibit(judgement: Judgement, study: Study, faults: list[Fault]) -> StudyEvidence:
-    events = _events(study, faults)
+def exhibit(judgement: Judgement, study: Study, findings: list[Finding]) -> StudyEvidence:
+    events = _events(judgement.graph, study, findings)
 
     def routine(commit: int) -> bool:
         return all(event.flag == "prospective" for event in events[commit])
@@ -37,24 +39,27 @@ def exhibit(judgement: Judgement, study: Study, faults: list[Fault]) -> StudyEvi
     )
 
 
-def _events(study: Study, faults: list[Fault]) -> dict[int, list[Event]]:
+def _events(graph: Graph, study: Study, findings: list[Finding]) -> dict[int, list[Event]]:
     events: dict[int, list[Event]] = defaultdict(list)
-    for commit in study.first_commits:
+    first_commits = study.baseline.first_commits if study.baseline else []
+    for commit in first_commits:
         events[commit].append(Event("freeze", "record first committed"))
-    for commit in study.freezes if study.freezes != study.first_commits else ():
+    for commit in study.freezes if study.freezes != first_commits else ():
         events[commit].append(Event("freeze", "adopted" if study.entry.adopted else "frozen"))
     for sealed in study.blocks:
         for commit in () if sealed.frozen or sealed.block.kind == "outcome" else sealed.commits:
-            events[commit].append(Event("block", sealed.block.kind, blocks.timing(study, sealed)))
-    arrivals = [(commit, result) for result in study.results for commit in {*result.trail.commits, result.deciding}]
+            events[commit].append(Event("block", sealed.block.kind, timing(study, sealed)))
+    arrivals = [
+        (commit, result) for result in study.results for commit in {*result.trail.commits, result.deciding.commit}
+    ]
     counts = Counter((commit, result.stamp) for commit, result in arrivals)
     for commit, result in arrivals:
         if count := counts.pop((commit, result.stamp), 0):
             name = "outcome in the record" if result.inline else result.path.rpartition("/")[2]
             events[commit].append(Event("result", name if count == 1 else f"{count:,} results", result.stamp))
-    for commit, rule in dict.fromkeys((fault.commit, fault.rule) for fault in faults if fault.commit is not None):
-        if rule in _EDITS:
-            events[commit].append(Event("edit", _EDITS[rule]))
+    for named, rule in dict.fromkeys((finding.commit, finding.rule) for finding in findings):
+        if named and rule in _EDITS:
+            events[graph.number[named]].append(Event("edit", _EDITS[rule]))
     return events
 
 
@@ -72,7 +77,8 @@ def _reduce(graph: Graph, commits: list[int], events: dict[int, list[Event]]) ->
 
 
 def _sections(judgement: Judgement, study: Study) -> list[Section]:
-    ids, documents, draft = judgement.graph.ids, judgement.documents.get(study.id), judgement.drafts.get(study.id)
+    ids, documents = judgement.graph.ids, study.files
+    draft = study.baseline if isinstance(study.baseline, Draft) else None
     if not (documents or draft):
         return []
     text = documents[0].frozen if documents else draft.last_text if draft else ""
@@ -91,7 +97,7 @@ def _sections(judgement: Judgement, study: Study) -> list[Section]:
         name = " ".join(
             filter(None, [block.kind.capitalize(), block.date, f"({sealed.path})" * (sealed.path != study.path)])
         )
-        timing = "outcome" if block.kind == "outcome" else blocks.timing(study, sealed)
-        sections.append(Section(name, timing, ids[sealed.commits[0]], block.text.strip() or "(not text)"))
+        when = "outcome" if block.kind == "outcome" else timing(study, sealed)
+        sections.append(Section(name, when, ids[sealed.commits[0]], block.text.strip() or "(not text)"))
     sections.append(Section(title, "frozen", commit, "\n".join(lines[done:])))
     return [section for section in sections if section.text.strip()]

@@ -1,0 +1,1 @@
+"""Plans that nobody froze, or not yet: what their own history shows."""

@@ -1,0 +1,136 @@
+"""Turns a judgement into the report."""
+
+from dataclasses import replace
+
+from prereg_ledger.core import protocols
+from prereg_ledger.core.graph import Graph
+from prereg_ledger.core.model import Result, SealedBlock, Study
+from prereg_ledger.core.stamp import worst
+from prereg_ledger.core.studies import timing
+from prereg_ledger.judgement.model import Judgement
+from prereg_ledger.ledger.entries import Link, Run
+from prereg_ledger.report.findings import Finding
+from prereg_ledger.report.model import BlockReport, DisclosureReport, RecordReport, Report, ResultReport, RunReport
+
+SCHEMA = 1
+
+
+def assemble(judgement: Judgement, strict: bool = False) -> Report:
+    graph, ids, studies = judgement.graph, judgement.graph.ids, list(judgement.studies.values())
+
+    def rank(finding: Finding) -> tuple[bool, bool, int]:
+        return finding.disclosed, not finding.fails, graph.number.get(finding.commit or "", len(ids))
+
+    results = [each for study in studies for each in _results(study, graph)]
+    results += [_result(result, None, graph) for result in judgement.unclaimed]
+    records = [_record(judgement, study) for study in studies]
+    report = Report(SCHEMA, ids[-1] if ids else None, False, records, results, sorted(judgement.findings, key=rank))
+    report.disclosures = [
+        DisclosureReport(list(entry.findings), entry.reason, ids[committed.commits[0]])
+        for entry, committed in judgement.disclosures
+    ]
+    by_record = report.findings_by_record()
+    successors: dict[str, list[str]] = {}
+    for study in studies:
+        for name in protocols.superseded_by(study):
+            successors.setdefault(name, []).append(study.id)
+    for record, study in zip(records, studies, strict=True):
+        record.superseded_by = successors.get(study.id.casefold(), [])
+        record.next_step = _next_step(record, study, by_record[record.id], by_record[None])
+        if record.verdict:
+            record.verdict = replace(record.verdict, state=study.state, findings=by_record[record.id])
+    return conclude(report, strict)
+
+
+def conclude(report: Report, strict: bool, needs_records: bool = True) -> Report:
+    """Set the exit code from the findings."""
+    incomplete = [finding for finding in report.findings if finding.rule == "history-incomplete"]
+    open_findings = [each for each in report.findings if not each.disclosed and each.rule != "history-incomplete"]
+    if any(finding.fails or strict for finding in open_findings):
+        report.exit_code = 1
+    else:
+        report.exit_code = 3 if needs_records and (incomplete or not report.records) else 0
+    report.ok = report.exit_code == 0
+    return report
+
+
+def _results(study: Study, graph: Graph) -> list[ResultReport]:
+    reports = [_result(result, study.id, graph) for result in study.results]
+    if study.baseline:
+        from prereg_ledger.drafts.draft import drifts
+
+        found = drifts(study)
+        for report, result in zip(reports, study.results, strict=True):
+            report.drift, report.diff = found.get(result, (None, ""))
+    return reports
+
+
+def _result(result: Result, record: str | None, graph: Graph) -> ResultReport:
+    commit, freezes = result.deciding.commit, result.freeze.commits if result.freeze else []
+    freezes = [each for each in freezes if graph.reaches(each, commit)] or freezes
+    return ResultReport(
+        path=result.path,
+        record=record,
+        stamp=result.stamp,
+        relation=result.relation,
+        introduced=graph.ids[commit],
+        deleted=not result.blob,
+        former_paths=result.trail.paths[1:],
+        blobs=[version.new for version in result.trail.versions],
+        freeze=graph.ids[freezes[0]] if freezes else None,
+    )
+
+
+def _block(study: Study, sealed: SealedBlock, ids: list[str]) -> BlockReport:
+    block, commit = sealed.block, ids[sealed.commits[0]]
+    report = BlockReport(block.kind, block.date, commit, timing(study, sealed), sealed.path, block.line, block.key)
+    if not study.missing:
+        for result in study.results:
+            (report.governs if sealed in result.governing else report.late_for).append(result.path)
+    report.cosigned_by = [name for name, commits in sealed.signatures.items() if commits]
+    report.overrides = sorted(sealed.overrides.model_fields_set) if sealed.overrides else []
+    return report
+
+
+def _record(judgement: Judgement, study: Study) -> RecordReport:
+    ids, links = judgement.graph.ids, [link for link, _ in study.entries_of(Link)]
+    runs = sorted((run for run, _ in study.entries_of(Run)), key=lambda run: run.started)
+    return RecordReport(
+        id=study.id,
+        path=study.path,
+        state=study.state,
+        stamp=worst(result.stamp for result in study.results),
+        digest=study.entry.digest,
+        freeze_commit=ids[study.freezes[0]],
+        adopted=study.entry.adopted,
+        blocks=[_block(study, sealed, ids) for sealed in study.blocks],
+        title=study.entry.title,
+        deleted=study.deleted,
+        globs=list(study.globs),
+        seen=[seen.file for seen in study.entry.seen],
+        dropped={glob: link.reason or "" for link in links for glob in link.drop},
+        verdict=judgement.verdict(study),
+        timestamps=[each.report for each in judgement.timestamps[study.id]],
+        runs=[RunReport(run.started, list(run.command), run.exit_code, run.commit) for run in runs],
+        files=[file.head.path for file in study.files if file.seal in study.entry.files],
+        snapshot_of=study.entry.snapshot_of,
+        registrations=[link.registration for link in links if link.registration],
+    )
+
+
+def _next_step(record: RecordReport, study: Study, own: list[Finding], general: list[Finding]) -> str:
+    pressing = [finding for finding in own if finding.fails or (finding.rule == "overdue" and not finding.disclosed)]
+    pressing += [finding for finding in general if study.missing and finding.rule == "history-incomplete"]
+    if pressing:
+        lines = pressing[0].fix.split("\n")
+        return next((line for line in lines if not line.startswith("#")), lines[0])
+    if study.state == "held":
+        return f'prereg amend {study.id} --kind admission -m "why it may now run"'
+    if study.state == "frozen" and not study.results:
+        protocol = protocols.current(study)
+        if record.runs or (protocol and (protocol.pins or protocol.one_attempt)):
+            return f"prereg run {study.id} -- COMMAND"
+        return f"Commit the results under {next(iter(study.globs), 'its globs')} when you have them."
+    if study.state == "frozen" and record.verdict and not record.verdict.decided:
+        return f"prereg verdict {study.id}"
+    return ""
