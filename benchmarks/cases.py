@@ -1,22 +1,33 @@
-"""What is timed. The works of one group take turns."""
+"""What is timed. Each public method is a group, whose works take turns.
+
+A name gives the full size of its input, also in a quick run.
+"""
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
-import prereg_ledger
 from benchmarks import inputs, peers
+from benchmarks.lab import working_lab
+from benchmarks.repositories import built
+from benchmarks.shapes import SHAPES
 from benchmarks.timing import Work, in_shell
 
+GROUPS = ("plain", "loops", "lab", "shapes", "busy", "hook", "long", "freeze", "run", "verdict", "commands", "audit")
+_STRICT = "prereg verify --strict"
 _RESET = "git reset -q --hard built; git clean -qfd"
-_STAGE = _RESET + "; mkdir -p {0}; echo 1 > {0}/new.txt; git add {0}"
+# Hooks are installed aside, so that they slow down no other work.
+_INSTALL = "GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=core.hooksPath GIT_CONFIG_VALUE_0=.git/timed prereg hook install"
+_COMMIT_HOOK = ".git/timed/pre-commit"
 _GIT_SCAN = "git rev-list HEAD | git diff-tree --stdin -r -c --root --raw --no-renames"
-_READ = {
-    "json": "import glob, json; [json.load(open(name)) for name in glob.glob('results/*.json')]",
-    "csv": "import csv; list(csv.DictReader(open('results/all.csv', newline='')))",
-}
+_BUNDLE = "git bundle create -q .git/all.bundle built"
+_PANDAS = """\
+import pandas, scipy.stats
+table = pandas.read_csv("results/all.csv").pivot(index="unit", columns="arm", values="score")
+test = scipy.stats.ttest_rel(table.treated, table.control)
+print((table.treated - table.control).mean(), test.confidence_interval(), test.pvalue)
+"""
 
 
 @dataclass
@@ -25,30 +36,77 @@ class Cases:
     peer_venvs: Path | None
     long_history: Path | None
     audited: Path | None
+    shrink: int = 1
+    """Every size is divided by this."""
 
-    def verify(self) -> Iterator[Work]:
-        yield Work("imports", self.folder, _python("import typer, pygit2, pydantic, yaml, rich.console, markdown_it"))
+    def plain(self) -> Iterator[Work]:
+        """Plain studies, beside the peer that checks hashes alone."""
+        for count in 1, 200, 2000:
+            yield Work(f"strict_{count}", self._input(inputs.studies, count), _STRICT, _RESET)
+            yield from self._peer_checks("prereg", count)
+
+    def loops(self) -> Iterator[Work]:
+        """The peers that take one study at a time."""
         for count in 1, 200:
-            yield Work(f"verify_{count}", self._studies(count), "prereg verify", _RESET)
-            for peer in peers.PACKAGES:
-                if tool := peers.executable(self.peer_venvs, peer):
-                    yield Work(f"{peer}_{count}", self._peer(peer, tool, count), peers.check(peer, tool, count), _RESET)
+            yield Work(f"ours_{count}", self._input(inputs.studies, count), _STRICT, _RESET)
+            yield from self._peer_checks("newlife", count)
+            yield from self._peer_checks("groundwork", count)
+
+    def lab(self) -> Iterator[Work]:
+        yield Work("imports", self.folder, _python("import typer, pygit2, pydantic, yaml, rich.console, markdown_it"))
+        yield Work("working_lab", self._input(working_lab, 200), _STRICT)
+
+    def shapes(self) -> Iterator[Work]:
+        for shape in SHAPES:
+            for size in 100, 1000:
+                folder = self._input(shape, size)
+                yield Work(f"{shape.__name__}_{size}", folder, "prereg verify --format json", exit_codes=(0, 1))
+
+    def busy(self) -> Iterator[Work]:
+        for count in 200, 2000:
+            yield Work(f"busy_{count}", self._input(inputs.busy_lab, count), "prereg verify")
 
     def hook(self) -> Iterator[Work]:
-        ours, staged = self._studies(200), "prereg verify --staged"
-        yield Work("hook", ours, staged, _STAGE.format("src"))
+        ours = self._input(inputs.studies, 200)
+        yield Work("hook", ours, _COMMIT_HOOK, _stage("src"), once=_INSTALL)
         if tool := peers.executable(self.peer_venvs, "prereg"):
-            yield Work("hook_peer", self._peer("prereg", tool, 200), f"{tool} check --staged", _STAGE.format("src"))
-        deletion = _STAGE.format("src") + "; git commit -qm Add; git rm -q src/new.txt"
-        yield Work("hook_deletion", ours, staged, deletion)
-        yield Work("hook_result", ours, staged, _STAGE.format("results/s0"))
+            yield Work("hook_peer", self._peer("prereg", tool, 200), f"{tool} check --staged", _stage("src"))
+        yield Work("hook_deletion", ours, _COMMIT_HOOK, _stage("src") + "; git commit -qm Add; git rm -q src/new.txt")
+        yield Work("hook_result", ours, _COMMIT_HOOK, _stage("results/s0"))
         refs = "echo HEAD $(git rev-parse HEAD) refs/heads/main $(git rev-parse HEAD~)"
-        yield Work("hook_push", ours, in_shell(f"{refs} | prereg hook pre-push origin"), _RESET)
-        if self.long_history:
-            yield Work("hook_long", self._long(), staged, _STAGE.format("src"))
+        yield Work("hook_push", ours, in_shell(f"{refs} | .git/timed/pre-push origin"), _RESET)
+
+    def long(self) -> Iterator[Work]:
+        if clone := self.long_history:
+            ours = built(self.folder / "ours/long", lambda folder: inputs.studies_on_top(folder, clone.resolve()))
+            yield Work("git_scan", ours, in_shell(_GIT_SCAN))
+            yield Work("verify_long", ours, "prereg verify", _RESET)
+            yield Work("hook_long_result", ours, _COMMIT_HOOK, _stage("results/s0"), once=_INSTALL)
+            yield Work("hook_long", ours, _COMMIT_HOOK, _stage("src"))
+
+    def freeze(self) -> Iterator[Work]:
+        ours, freeze = self._input(inputs.drafts, 2000), "prereg freeze plans/*.md"
+        yield Work("freeze_2000", ours, in_shell(freeze), _RESET)
+        yield Work("frozen_2000", ours, "prereg verify", f"test -d .prereg-ledger || {freeze}")
+
+    def run(self) -> Iterator[Work]:
+        """The output is a sparse file, so that the disk's speed plays no part."""
+        ours = self._input(inputs.studies, 1)
+        for gigabytes in 1, 10:
+            size = gigabytes * 10**9 // self.shrink**2
+            write = _python(f"open('results/s0/weights.bin', 'wb').truncate({size})")
+            yield Work(f"run_{gigabytes}gb", ours, f"prereg run s0 -- {write}", _RESET)
+        yield Work("sha256sum_10gb", ours, "sha256sum results/s0/weights.bin", write)
+
+    def verdict(self) -> Iterator[Work]:
+        paired = self._input(inputs.paired, 100_000)
+        yield Work("verdict_paired", paired, "prereg verdict T")
+        yield Work("pandas_paired", paired, _python(_PANDAS))
+        for kind, build, rows in ("json", inputs.json_files, 1000), ("csv", inputs.csv_file, 100_000):
+            yield Work(f"verdict_{kind}", self._input(build, rows), "prereg verdict T")
 
     def commands(self) -> Iterator[Work]:
-        ours = self._studies(200)
+        ours = self._input(inputs.studies, 200)
         commands = {
             "verify": "prereg verify",
             "freeze": "prereg freeze new.md",
@@ -60,54 +118,35 @@ class Cases:
             "api_verify": _python("import prereg_ledger; assert prereg_ledger.verify().ok"),
             "page": "prereg status --format html",
             "help": "prereg --help",
-            "version": "prereg --version",
         }
         for name, command in commands.items():
             yield Work(name, ours, command, f"{_RESET}; printf %s {shlex.quote(inputs.plan(1000))} > new.md")
+        yield Work("verify_bundle", ours, "prereg -C .git/all.bundle verify", once=_BUNDLE)
         for name, paragraphs in ("show", 100), ("show_1mb", 11_000):
             (self.folder / f"{name}.md").write_text(inputs.plan(1, paragraphs))
             yield Work(name, self.folder, f"prereg show {name}.md")
 
-    def scale(self) -> Iterator[Work]:
-        for count in 200, 2000:
-            folder = inputs.built(self.folder / f"busy-{count}", partial(inputs.busy_lab, count=count))
-            yield Work(f"busy_{count}", folder, "prereg verify")
-
-    def long(self) -> Iterator[Work]:
-        if self.long_history:
-            yield Work("verify_long", self._long(), "prereg verify")
-            yield Work("git_scan", self._long(), in_shell(_GIT_SCAN))
-
-    def verdict(self) -> Iterator[Work]:
-        yield Work("python", self.folder, _python("import csv, glob, json"))
-        for name, suffix, rows in ("one_row", "json", 1), ("json", "json", 1000), ("csv", "csv", 100_000):
-            folder = inputs.built(self.folder / f"gated-{name}", partial(inputs.gated, suffix=suffix, rows=rows))
-            yield Work(f"verdict_{name}", folder, "prereg verdict T")
-            if rows > 1:
-                yield Work(f"read_{name}", folder, _python(_READ[suffix]))
-
     def audit(self) -> Iterator[Work]:
         if self.audited:
-            report = prereg_ledger.audit(self.audited)
-            first = "$(git log --diff-filter=A --format=%H -- {} | tail -1)".format
-            pairs = [(each.record, each.path) for each in report.results if each.record not in (None, each.path)]
-            loop = [f"git merge-base {first(shlex.quote(one))} {first(shlex.quote(other))}" for one, other in pairs]
-            yield Work("audit", self.audited, "prereg audit", exit_code=report.exit_code)
-            yield Work("audit_page", self.audited, "prereg audit --format html", exit_code=report.exit_code)
-            yield Work("shell_loop", self.audited, in_shell("\n".join(loop)))
+            for name, command in ("audit", "prereg audit"), ("audit_page", "prereg audit --format html"):
+                yield Work(name, self.audited, command, exit_codes=(0, 1))
 
-    def _studies(self, count: int) -> Path:
-        return inputs.built(self.folder / f"studies-{count}", partial(inputs.studies, count=count))
+    def _input(self, build: Callable[[Path, int], None], size: int) -> Path:
+        size = max(size // self.shrink, 1)
+        return built(self.folder / f"ours/{build.__name__}-{size}", lambda folder: build(folder, size))
 
     def _peer(self, peer: str, tool: str, count: int) -> Path:
-        return inputs.built(self.folder / f"{peer}-{count}", partial(peers.set_up, peer=peer, tool=tool, count=count))
+        count = max(count // self.shrink, 1)
+        return built(self.folder / f"{peer}-{count}", lambda folder: peers.set_up(folder, peer, tool, count))
 
-    def _long(self) -> Path:
-        assert self.long_history
-        return inputs.built(self.folder / "long", partial(inputs.studies_on_top, clone=self.long_history.resolve()))
+    def _peer_checks(self, peer: str, count: int) -> Iterator[Work]:
+        if tool := peers.executable(self.peer_venvs, peer):
+            check = peers.check(peer, tool, max(count // self.shrink, 1))
+            yield Work(f"{peer}_{count}", self._peer(peer, tool, count), check, _RESET)
 
 
-GROUPS = ("verify", "hook", "commands", "scale", "long", "verdict", "audit")
+def _stage(folder: str) -> str:
+    return f"{_RESET}; mkdir -p {folder}; echo 1 > {folder}/new.txt; git add {folder}"
 
 
 def _python(code: str) -> str:

@@ -1,17 +1,14 @@
-"""Builds the repositories that are timed. Each is built once in its folder."""
+"""The studies that are timed: plain ones, a busy lab, and studies with large tables."""
 
 import json
 import random
 import shlex
-import subprocess
-from collections.abc import Callable
+import tempfile
 from pathlib import Path
 
 import prereg_ledger
+from benchmarks.repositories import Commits, commit, write
 from benchmarks.timing import shell
-from prereg_ledger.ledger import codec
-from prereg_ledger.ledger.entries import Freeze
-from prereg_ledger.text.canonical import digest, line_count
 
 _PROSE = """\
 # Study {n}: a longer warm-up
@@ -41,6 +38,24 @@ prereg:
 ---
 H1: The treatment helps.
 """
+_PAIRED = """\
+---
+prereg:
+  id: T
+  data:
+    t: {files: results/all.csv, key: [arm, unit], pair: arm}
+  metrics:
+    gain: t.treated.score - t.control.score
+    average: mean(gain)
+    low: ci_low(gain)
+    high: ci_high(gain)
+    p: p_value(gain)
+  gates:
+    - {id: better, verdict: ACCEPT, when: low > 0}
+    - {id: otherwise, verdict: REFUTE}
+---
+H1: The treatment helps.
+"""
 
 
 def plan(n: int, paragraphs: int = 12) -> str:
@@ -58,75 +73,75 @@ def result(*seed: int) -> str:
     return json.dumps({name: round(dice.random(), 6) for name in ("treated", "control", *"abcdefghij")}) + "\n"
 
 
-def built(folder: Path, build: Callable[[Path], object]) -> Path:
-    if not folder.exists():
-        draft = folder.with_name(folder.name + ".draft")
-        shell(folder.parent, f"rm -rf {draft.name}; git init -q -b main {draft.name}")
-        build(draft)
-        shell(draft, "git tag built")
-        draft.rename(folder)
-    return folder
+def drafts(folder: Path, count: int) -> None:
+    """Plans that are committed, and not frozen."""
+    commit(folder, {f"plans/s{n}.md": plan(n) for n in range(count)})
 
 
-def commit(folder: Path, files: dict[str, str]) -> None:
-    for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text)
-    shell(folder, "git add --all; git commit -qm Work")
+def freezes(count: int) -> list[dict[str, str]]:
+    """The files that the freeze of each plain study commits. One real `freeze` writes them all."""
+    with tempfile.TemporaryDirectory() as scratch:
+        folder, paths = Path(scratch), [f"plans/s{n}.md" for n in range(count)]
+        shell(folder, "git init -q")
+        drafts(folder, count)
+        prereg_ledger.freeze(*paths, repo=folder)
+        names = [(path, f".prereg-ledger/s{n}/freeze.yaml") for n, path in enumerate(paths)]
+        return [{name: (folder / name).read_text() for name in own} for own in names]
 
 
 def studies(folder: Path, count: int) -> None:
-    """Two commits for each study, made as a user makes them, so the objects are loose."""
-    (folder / "plans").mkdir()
-    for n in range(count):
-        (folder / f"plans/s{n}.md").write_text(plan(n))
-        prereg_ledger.freeze(f"plans/s{n}.md", id=f"s{n}", repo=folder)
-        commit(folder, {f"results/s{n}/eval.json": result(n)})
+    """Two commits for each study: its freeze, and its one result."""
+    commits = Commits(folder)
+    for n, frozen in enumerate(freezes(count)):
+        commits.add(frozen)
+        commits.add({f"results/s{n}/eval.json": result(n)})
+    commits.finish()
 
 
 def studies_on_top(folder: Path, clone: Path) -> None:
     shell(folder, f"rm -rf .git; git clone -q --shared {shlex.quote(str(clone))} .")
-    studies(folder, 3)
+    for n, frozen in enumerate(freezes(3)):
+        commit(folder, frozen)
+        commit(folder, {f"results/s{n}/eval.json": result(n)})
 
 
 def busy_lab(folder: Path, count: int) -> None:
     """Fifty result files for each study. Every other study's come on a branch that is merged after the next freeze."""
-    stream: list[str] = []
-
-    def add(mark: int, parents: list[int], files: dict[str, str]) -> None:
-        stream.append(f"commit refs/heads/main\nmark :{mark}\ncommitter B <b@example.org> {10**9 + mark} +0000\ndata 0")
-        stream.extend(f"{'merge' if at else 'from'} :{parent}" for at, parent in enumerate(parents) if parent)
-        stream.extend(f"M 644 inline {name}\ndata {len(text)}\n{text}" for name, text in files.items())
-
-    def frozen(n: int) -> dict[str, str]:
-        text, path = plan(n), f"plans/s{n}.md"
-        keys = {"digest": digest(text), "lines": line_count(text), "results": (f"results/s{n}/",)}
-        entry = Freeze(format=1, entry="freeze", id=f"s{n}", path=path, state="frozen", **keys)
-        return {path: text} | {name: data.decode() for name, data in codec.store(entry.id, entry, bool).items()}
 
     def results(n: int) -> dict[str, str]:
         return {f"results/s{n}/seed_{seed}.json": result(n, seed) for seed in range(50)}
 
+    commits, frozen = Commits(folder), freezes(count)
     for n in range(0, count, 2):
-        tip = n // 2 * 5
-        add(tip + 1, [tip], frozen(n))
-        add(tip + 2, [tip + 1], results(n))
-        add(tip + 3, [tip + 1], frozen(n + 1))
-        add(tip + 4, [tip + 3, tip + 2], results(n))
-        add(tip + 5, [tip + 4], results(n + 1))
-    subprocess.run(
-        ["git", "fast-import", "--quiet", "--force"], cwd=folder, input="\n".join(stream).encode(), check=True
-    )
-    shell(folder, "git repack -qadf; git reset -q --hard")
+        fork = commits.add(frozen[n])
+        branch = commits.add(results(n))
+        trunk = commits.add(frozen[n + 1], fork)
+        commits.add(results(n), trunk, branch)
+        commits.add(results(n + 1))
+    commits.finish()
 
 
-def gated(folder: Path, suffix: str, rows: int) -> None:
-    """One study whose data are a JSON file for each row, or one CSV file."""
-    (folder / "plan.md").write_text(_GATED.format(suffix=suffix))
+def json_files(folder: Path, rows: int) -> None:
+    """One study whose table is a JSON file for each row."""
+    _gated(folder, _GATED.format(suffix="json"), {f"results/{row}.json": result(row) for row in range(rows)})
+
+
+def csv_file(folder: Path, rows: int) -> None:
+    dice = random.Random(rows)
+    lines = (f"{row},{dice.random():.6f},{dice.random():.6f},site {row % 7}\n" for row in range(rows))
+    _gated(folder, _GATED.format(suffix="csv"), {"results/all.csv": "unit,treated,control,site\n" + "".join(lines)})
+
+
+def paired(folder: Path, rows: int) -> None:
+    """One study whose CSV file has a row for each arm and unit, in no order."""
+    dice = random.Random(rows)
+    means = {"treated": 0.51, "control": 0.5}
+    lines = [f"{arm},{unit},{dice.gauss(mean, 0.1):.6f}\n" for arm, mean in means.items() for unit in range(rows // 2)]
+    dice.shuffle(lines)
+    _gated(folder, _PAIRED, {"results/all.csv": "arm,unit,score\n" + "".join(lines)})
+
+
+def _gated(folder: Path, record: str, results: dict[str, str]) -> None:
+    write(folder, {"plan.md": record})
     prereg_ledger.freeze("plan.md", repo=folder)
-    if suffix == "json":
-        commit(folder, {f"results/{row}.json": result(row) for row in range(rows)})
-    else:
-        dice = random.Random(rows)
-        lines = (f"{row},{dice.random():.6f},{dice.random():.6f},site {row % 7}\n" for row in range(rows))
-        commit(folder, {"results/all.csv": "unit,treated,control,site\n" + "".join(lines)})
+    commit(folder, results)

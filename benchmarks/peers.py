@@ -3,7 +3,8 @@
 import shlex
 from pathlib import Path
 
-from benchmarks.inputs import commit, plan, result
+from benchmarks.inputs import plan, result
+from benchmarks.repositories import commit
 from benchmarks.timing import in_shell, shell
 
 PACKAGES = {"prereg": "prereg", "newlife": "newlife", "groundwork": "groundwork-research"}
@@ -39,6 +40,8 @@ def set_up(folder: Path, peer: str, tool: str, count: int) -> None:
             )
             shell(folder, f"{tool} prereg seal s{n}/plan.md; git add --all; git commit -qm Seal")
         commit(folder, {f"{'questions/' * (peer == 'newlife')}s{n}/results/eval.json": result(n)})
+    if count > 1000:
+        shell(folder, "git gc -q")  # As git's own maintenance would.
 
 
 def check(peer: str, tool: str, count: int) -> str:

@@ -1,4 +1,4 @@
-"""Runs one command, and prints its seconds, peak bytes and exit code.
+"""Runs one command, and prints its seconds, processor seconds, peak bytes and exit code.
 
 It is a small process of its own because a child's peak memory starts at its parent's.
 """
@@ -12,4 +12,4 @@ if __name__ == "__main__":
     start = time.perf_counter()
     _, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ, file_actions=silent), 0)
     peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    print(time.perf_counter() - start, peak, os.waitstatus_to_exitcode(status))
+    print(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, peak, os.waitstatus_to_exitcode(status))

@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 _STOPWATCH = [sys.executable, "-S", str(Path(__file__).with_name("stopwatch.py"))]
-_SLOW_SECONDS, _SLOW_ROUNDS = 3, 3
+_SLOW_SECONDS, _SLOW_ROUNDS = 1, 3
+_VERY_SLOW_SECONDS = 10
 
 
 @dataclass
@@ -19,18 +20,22 @@ class Work:
     command: str
     before: str = ""
     """Shell commands that prepare each run, off the clock."""
-    exit_code: int = 0
+    once: str = ""
+    """Shell commands that prepare the whole group."""
+    exit_codes: tuple[int, ...] = (0,)
 
 
 class Figure(NamedTuple):
     seconds: float
+    processor: float
     megabytes: float
 
 
-def shell(folder: Path, script: str) -> None:
+def shell(folder: Path, script: str) -> str:
     done = subprocess.run(["sh", "-ec", script], cwd=folder, capture_output=True, text=True)
     if done.returncode:
         sys.exit(f"Failed in {folder}: {script}\n{done.stdout}{done.stderr}")
+    return done.stdout
 
 
 def in_shell(script: str) -> str:
@@ -38,23 +43,31 @@ def in_shell(script: str) -> str:
 
 
 def measure(works: list[Work], rounds: int) -> dict[str, Figure]:
-    """The median time and the largest process of each work, after one run to warm the caches."""
-    slow = {work.name for work in works if _once(work).seconds > _SLOW_SECONDS}
+    """The median times and the largest process of each work.
+
+    A first run warms the caches. It counts only where it is the only one: for a very slow work, or with no rounds.
+    """
+    for work in works:
+        shell(work.folder, work.once)
+    first = {work.name: _time(work) for work in works}
     runs: dict[str, list[Figure]] = {work.name: [] for work in works}
     for number in range(rounds):
         for work in works:
-            if work.name not in slow or number % -(-rounds // _SLOW_ROUNDS) == 0:
-                runs[work.name].append(_once(work))
-    return {
-        name: Figure(statistics.median(run.seconds for run in own), max(run.megabytes for run in own))
-        for name, own in runs.items()
-    }
+            seconds = first[work.name].seconds
+            if seconds < _SLOW_SECONDS or (seconds < _VERY_SLOW_SECONDS and number % -(-rounds // _SLOW_ROUNDS) == 0):
+                runs[work.name].append(_time(work))
+    return {name: _summary(own or [first[name]]) for name, own in runs.items()}
 
 
-def _once(work: Work) -> Figure:
-    if work.before:
-        shell(work.folder, work.before)
-    seconds, peak, code = subprocess.check_output([*_STOPWATCH, *shlex.split(work.command)], cwd=work.folder).split()
-    if int(code) != work.exit_code:
-        sys.exit(f"Exit {int(code)}, not {work.exit_code}, in {work.folder}: {work.command}")
-    return Figure(float(seconds), int(peak) / 1e6)
+def _summary(runs: list[Figure]) -> Figure:
+    seconds, processor, megabytes = zip(*runs, strict=True)
+    return Figure(statistics.median(seconds), statistics.median(processor), max(megabytes))
+
+
+def _time(work: Work) -> Figure:
+    shell(work.folder, work.before)
+    output = subprocess.check_output([*_STOPWATCH, *shlex.split(work.command)], cwd=work.folder)
+    seconds, processor, peak, code = map(float, output.split())
+    if code not in work.exit_codes:
+        sys.exit(f"Exit {code:g} in {work.folder}: {work.command}")
+    return Figure(seconds, processor, peak / 1e6)
