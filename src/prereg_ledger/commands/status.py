@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from prereg_ledger.commands.shared.evidence import gather_evidence
+from prereg_ledger.commands.shared.misplaced import require_ledger_at_root
 from prereg_ledger.commands.shared.session import find_study
 from prereg_ledger.commands.verify import inspect
 from prereg_ledger.git.repo import Directory, Repo
@@ -24,6 +25,7 @@ def status(
     """The report of all records, or of one. With `exhibits`, also their text and their commit graphs."""
     opened = Repo(repo)
     judgement = inspect(opened, rev, tsa_roots=tsa_roots)
+    require_ledger_at_root(judgement, None if rev else opened)
     from prereg_ledger.judgement.assemble import assemble, conclude
 
     report = assemble(judgement)

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from prereg_ledger.commands.shared.misplaced import require_ledger_at_root
 from prereg_ledger.commands.shared.session import examine
 from prereg_ledger.errors import PreregError
 from prereg_ledger.git.repo import Directory, Repo
@@ -29,6 +30,7 @@ def verify(
             raise PreregError("--staged cannot be combined with --rev, --base or --trusted", "Run them one by one.")
         return _verify_staged(opened, strict)
     judgement = inspect(opened, rev, base, trusted, tsa_roots)
+    require_ledger_at_root(judgement, None if rev else opened)
     from prereg_ledger.judgement.assemble import assemble
 
     return assemble(judgement, strict)

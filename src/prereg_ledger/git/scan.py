@@ -10,7 +10,8 @@ from contextvars import ContextVar
 from prereg_ledger.core.graph import Graph
 from prereg_ledger.core.history import SHALLOW, Change, Changes, History
 from prereg_ledger.git.objects import open_blobs
-from prereg_ledger.git.repo import GitError, Repo, as_text, output_of
+from prereg_ledger.git.program import GitError, as_text, output_of
+from prereg_ledger.git.repo import Repo
 
 DIFF_TREE = ("diff-tree", "--stdin", "-z", "-r", "--raw", "--root", "--no-renames", "--no-abbrev")
 _ABSENT_TREE = ("unable to read", "fetch", "bad tree", "missing", "not allowed")

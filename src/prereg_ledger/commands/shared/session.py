@@ -5,6 +5,7 @@ import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from prereg_ledger.commands.shared.misplaced import require_ledger_at_root
 from prereg_ledger.errors import PreregError, Unproven, did_you_mean
 from prereg_ledger.git.repo import Directory, Repo
 from prereg_ledger.git.scan import Scan
@@ -68,6 +69,7 @@ def find_study(judgement: "Judgement", name: str) -> "Study":
     alike = (study for study in studies.values() if name.casefold() == study.id.casefold() or name == study.path)
     if study := studies.get(name) or next(alike, None):
         return study
+    require_ledger_at_root(judgement)
     advice = did_you_mean(name, list(studies)) or "Freeze one with `prereg freeze RECORD`."
     raise PreregError(f"no committed freeze has the ID `{name}`", advice)
 
