@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 
 import pytest
 from lab import block, needs, override, with_keys
@@ -113,7 +114,8 @@ def test_a_keygen_that_cannot_verify_accuses_nobody(held):
 def test_a_signing_key_that_only_the_agent_holds(held):
     held.append(block("Admission"))
     held.git("config", "user.signingkey", f"key::{held.read('../lead.pub').strip()}")
-    held.spawn("ssh-agent", "sh", "-ec", "ssh-add ../lead; rm ../lead; prereg cosign S")
+    with tempfile.TemporaryDirectory() as folder:  # A socket's path must be short.
+        held.spawn("ssh-agent", "-a", f"{folder}/agent", "sh", "-ec", "ssh-add ../lead; rm ../lead; prereg cosign S")
     assert held.rules() == []
 
 

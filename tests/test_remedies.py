@@ -42,9 +42,9 @@ def test_text_edited_on_disk(frozen, here):
     assert (frozen.rules(), len(frozen.blocks())) == ([], 1)
 
 
-@pytest.mark.parametrize("path", ["plan.md", FREEZE, "out/a [1]*.txt"])
+@pytest.mark.parametrize("path", ["plan.md", FREEZE, "out/a [1].txt"])
 def test_file_deleted(frozen, here, path):
-    frozen.commit({"out/a [1]*.txt": numbers(1), "out/a 1.txt": numbers(2)})
+    frozen.commit({"out/a [1].txt": numbers(1), "out/a 1.txt": numbers(2)})
     before = frozen.read(path)
     frozen.commit({path: None, "out/a 1.txt": numbers(3)})
     paste(here, here.prereg("verify", code=1))

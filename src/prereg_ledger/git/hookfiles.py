@@ -56,8 +56,7 @@ def _require_own_folder(repo: Repo) -> None:
     scope, _, folder = setting.partition("\t")
     # A relative path names another folder in each repository.
     if scope in ("global", "system") and (os.path.isabs(folder) or folder.startswith("..")):
-        common = os.path.relpath(repo.common_dir, repo.root)
-        own = Path(common if common in (".git", ".") else repo.common_dir, "hooks").as_posix()
+        own = ".git/hooks" if Path(repo.common_dir) == Path(repo.root, ".git") else f"{repo.common_dir}/hooks"
         raise SharedHooks(
             f"no hooks were installed: your {scope} core.hooksPath, {folder}, serves all of your repositories",
             "# To give this repository hooks of its own, in place of those:\n"

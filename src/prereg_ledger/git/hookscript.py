@@ -14,9 +14,10 @@ MARK = "# Written by `prereg hook install`; `prereg hook uninstall` removes it."
 KEPT = ".before-prereg"
 
 _SCRIPT = """\
-#!/bin/sh
+{shebang}
 {mark}
-{opening}kept="${{0%/*}}/{name}{suffix}"
+{opening}hook="${{0%[/\\\\]*}}/{name}"
+kept="$hook{suffix}"
 if [ -x "$kept" ]; then
     {feed}{run_kept} "$@" || exit
 fi
@@ -47,9 +48,11 @@ def script(name: str, tool: str, kept_start: bytes) -> bytes:
     """`kept_start` is the start of the user's own hook, if there is one."""
     shell = re.fullmatch(rb"#! *(\S*/(?:env )?(?:ba|da)?sh(?: -[eux]+)?)\s*", kept_start.partition(b"\n")[0])
     # Many shell hooks dispatch on their own name, so they are sourced under the name that they had.
-    run_kept = f'{shell[1].decode()} -c \'. "$0{KEPT}"\' "${{0%/*}}/{name}"' if shell else '"$kept"'
+    run_kept = f'{shell[1].decode()} -c \'. "$0{KEPT}"\' "$hook"' if shell else '"$kept"'
     opening = {"pre-push": _LFS_NOTICE + _READ_REFS, "pre-receive": _READ_REFS}.get(name, "")
     return _SCRIPT.format(
+        # pre-commit reads this line itself, and finds no /bin/sh on Windows.
+        shebang="#!/usr/bin/env sh" if os.name == "nt" else "#!/bin/sh",
         mark=MARK,
         name=name,
         suffix=KEPT,

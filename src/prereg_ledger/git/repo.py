@@ -134,7 +134,10 @@ class Repo(Git):
     def relative(self, path: Directory) -> str:
         """A path as typed where the command was started, as git names it."""
         folder, name = os.path.split(os.path.normpath(os.path.join(self.start, path)))
-        inside = os.path.relpath(os.path.join(os.path.realpath(folder), name), self.root).replace(os.sep, "/")
+        try:
+            inside = os.path.relpath(os.path.join(os.path.realpath(folder), name), self.root).replace(os.sep, "/")
+        except ValueError:  # On Windows, a path on another drive.
+            inside = ".."
         if inside.split("/")[0] in ("..", ".git"):
             raise PreregError(f"{path} is outside the working copy at {self.root}", "Move it into the repository.")
         return inside

@@ -1,6 +1,7 @@
 """Runs an experiment's command as if `prereg` were not in between."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -31,7 +32,9 @@ def execute(command: Sequence[str], folder: str, variables: dict[str, str]) -> i
     # A signal that was ignored, as under nohup, stays ignored for the command too.
     handlers = {n: signal.signal(n, forward) for n in numbers if signal.getsignal(n) is not signal.SIG_IGN}
     try:
-        child = subprocess.Popen(list(command), cwd=folder, env={**os.environ, **variables}, close_fds=False)
+        child = subprocess.Popen(
+            _resolved(command, folder), cwd=folder, env={**os.environ, **variables}, close_fds=False
+        )
         for number in early:
             child.send_signal(number)
         code = child.wait()
@@ -42,6 +45,14 @@ def execute(command: Sequence[str], folder: str, variables: dict[str, str]) -> i
         for number, handler in handlers.items():
             signal.signal(number, handler)
     return 128 - code if code < 0 else code
+
+
+def _resolved(command: Sequence[str], folder: str) -> list[str]:
+    """Windows would look beside our own Python before PATH, ignore `folder`, and find no `.bat` or `.cmd` file."""
+    program, *arguments = command
+    if sys.platform == "win32":
+        program = shutil.which(os.path.join(folder, program) if os.path.dirname(program) else program) or program
+    return [program, *arguments]
 
 
 def _terminal_interrupts_all() -> bool:
