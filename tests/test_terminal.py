@@ -80,14 +80,13 @@ def test_graph_shows_a_sibling_branch(frozen):
     assert [row[:3] for row in rows] == ["●  ", "│ ●", "├─╯", "●  "]
 
 
-def test_markdown_and_badge(frozen):
+def test_badge_says_what_bears_on_its_stamp(frozen):
     frozen.result()
-    frozen.append(block("Deviation"))
-    statement = frozen.prereg("status", "--format", "markdown").out
-    assert frozen.record().digest in statement and "| S | Deviation of 2027-01-05 | plan.md:7 |" in statement
-    assert "prereg: prospective" in frozen.prereg("status", "--format", "badge").out
+    assert ">prospective<" in frozen.prereg("status", "--format", "badge").out
+    frozen.append(block("Deviation") + block("Withdrawal", day=6))
+    assert ">prospective, withdrawn, 1 late change" in frozen.prereg("status", "--format", "badge").out
     frozen.commit({"plan.md": EDITED})
-    frozen.commit({"plan.md": PLAN + block("Deviation")})
+    frozen.commit({"plan.md": PLAN + block("Deviation") + block("Withdrawal", day=6)})
     assert "prereg: failing" in frozen.prereg("status", "--format", "badge").out
 
 
@@ -101,6 +100,24 @@ def test_help_loads_no_heavy_library(lab, flag):
     said = lab.spawn(sys.executable, "-X", "importtime", "-m", "prereg_ledger", flag)
     assert "prereg" in said.out
     assert "pygit2" not in said.err and "pydantic" not in said.err
+
+
+def test_verify_draws_no_table_and_loads_no_rich(frozen):
+    frozen.result()
+    said = in_terminal(frozen, "verify", PYTHONPROFILEIMPORTTIME="1")
+    assert "\x1b[32mprospective" in said and " rich" not in said
+
+
+def test_no_result_is_not_called_a_pass(frozen):
+    said = frozen.prereg("verify").words
+    assert "No result yet" in said and "all holds" not in said
+
+
+def test_table_fits_a_narrow_terminal(lab):
+    lab.freeze(id="A-study-with-a-rather-long-name-that-needs-room")
+    lab.result()
+    rows = in_terminal(lab, "status", NO_COLOR="1", COLUMNS="50").splitlines()
+    assert max(map(len, rows)) <= 50 and any("frozen  prospective" in row for row in rows)
 
 
 def test_closed_pipe_and_ascii_terminal_give_no_traceback(frozen):

@@ -3,8 +3,8 @@ from typing import Annotated
 from typer import Argument, Exit
 
 from prereg_ledger.cli import options
-from prereg_ledger.cli.formats import AuditFormat
-from prereg_ledger.cli.output import deliver
+from prereg_ledger.cli.formats import Anonymous, AuditFormat
+from prereg_ledger.cli.output import deliver, warn_if_anonymous
 from prereg_ledger.render.formats import formats_of
 
 
@@ -15,6 +15,7 @@ def audit(
     rev: options.Rev = None,
     strict: options.Strict = False,
     format: AuditFormat = "text",
+    anonymous: Anonymous = False,
     output: options.Output = None,
 ) -> None:
     """Find and stamp the records of any repository. It writes nothing.
@@ -24,5 +25,6 @@ def audit(
     from prereg_ledger.commands.audit import audit_evidence
 
     detailed = formats_of("audit")[format].needs_evidence
-    evidence = audit_evidence(repo, options.pairs(pair), records or (), rev, strict, detailed)
+    evidence = audit_evidence(repo, options.pairs(pair), records or (), rev, strict, detailed, anonymous)
+    warn_if_anonymous(evidence)
     raise Exit(deliver(evidence, format, output, by="audit"))

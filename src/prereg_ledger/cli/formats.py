@@ -1,10 +1,12 @@
-"""The `--format` option of each command that gives a report. Its choices come from the registry."""
+"""The options that shape a report. The choices of `--format` come from the registry."""
 
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option
 
 from prereg_ledger.render.formats import formats_of
+
+Anonymous = Annotated[bool, Option("--anonymous", help="For blind review: hide names, addresses and commit ids.")]
 
 if TYPE_CHECKING:
     VerifyFormat = str

@@ -56,6 +56,14 @@ def deliver(subject: "Report | Evidence", format: str = "text", output: str | No
     return report.exit_code
 
 
+def warn_if_anonymous(evidence: "Evidence") -> None:
+    if evidence.anonymous:
+        from prereg_ledger.render.reviewing import NOT_HIDDEN
+
+        with Screen(sys.stderr) as screen:
+            screen.text(f"Read the report before you send it. {NOT_HIDDEN}", lead=("prereg: ", "bold yellow"))
+
+
 def say(*lines: str) -> None:
     with Screen() as screen:
         for line in lines:

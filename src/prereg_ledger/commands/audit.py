@@ -69,12 +69,18 @@ def _matching(repo: Repo, history: History, typed: str) -> list[str]:
 
 
 def audit_evidence(
-    repo: Directory, pairs: Pairs, records: Sequence[str], rev: str | None, strict: bool, exhibits: bool
+    repo: Directory,
+    pairs: Pairs,
+    records: Sequence[str],
+    rev: str | None,
+    strict: bool,
+    detailed: bool,
+    anonymous: bool = False,
 ) -> Evidence:
     opened = Repo(repo)
     history = Scan(opened, opened.require_commit(rev) if rev else opened.commit("HEAD")).history()
     judgement, survey = survey_history(opened, history, pairs, records)
-    return gather_evidence(opened, judgement, audit_report(judgement, survey, strict), exhibits)
+    return gather_evidence(opened, judgement, audit_report(judgement, survey, strict), detailed, anonymous)
 
 
 def audit(
@@ -86,4 +92,4 @@ def audit(
     strict: bool = False,
 ) -> Report:
     """Find records and results, or take them as given, and stamp them. Nothing is written."""
-    return audit_evidence(repo, pairs, records, rev, strict, exhibits=False).report
+    return audit_evidence(repo, pairs, records, rev, strict, detailed=False).report

@@ -1,7 +1,6 @@
 """`status`: the report, for a reader."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from prereg_ledger.commands.shared.evidence import gather_evidence
 from prereg_ledger.commands.shared.misplaced import require_ledger_at_root
@@ -10,9 +9,6 @@ from prereg_ledger.commands.verify import inspect
 from prereg_ledger.git.repo import Directory, Repo
 from prereg_ledger.report.evidence import Evidence
 
-if TYPE_CHECKING:
-    pass
-
 
 def status(
     id: str | None = None,
@@ -20,9 +16,10 @@ def status(
     *,
     rev: str | None = None,
     tsa_roots: Directory | None = None,
-    exhibits: bool = False,
+    detailed: bool = False,
+    anonymous: bool = False,
 ) -> Evidence:
-    """The report of all records, or of one. With `exhibits`, also their text and their commit graphs."""
+    """The report of all records, or of one. `detailed` adds their texts and commits; `anonymous` hides the authors."""
     opened = Repo(repo)
     judgement = inspect(opened, rev, tsa_roots=tsa_roots)
     require_ledger_at_root(judgement, None if rev else opened)
@@ -36,4 +33,4 @@ def status(
         report = conclude(
             replace(report, records=records, results=report.results_by_record()[name], findings=findings), False
         )
-    return gather_evidence(opened, judgement, report, exhibits)
+    return gather_evidence(opened, judgement, report, detailed, anonymous)

@@ -1,25 +1,71 @@
-"""Facts that only a page shows: commit subjects, and where commits can be seen on the web."""
+"""Facts that only a reviewer's documents need: commit dates and subjects, the remote's address, and the authors."""
 
 import re
+from typing import NamedTuple
 
 from prereg_ledger.git.repo import Repo, as_text
+from prereg_ledger.report.evidence import CommitDetails
 
-_FORGES = {"github.com": "commit", "gitlab.com": "-/commit", "codeberg.org": "commit", "bitbucket.org": "commits"}
-_REMOTE = re.compile(r"(?:\w+://)?(?:[^/@]+@)?([\w.-]+)(?::\d+)?[:/]((?:[\w.-]+/)+[\w.-]+?)(?:\.git)?/?", re.A)
+_COMMIT_PAGES = {
+    "github.com": "commit",
+    "gitlab.com": "-/commit",
+    "codeberg.org": "commit",
+    "bitbucket.org": "commits",
+    "git.sr.ht": "commit",
+    "gin.g-node.org": "commit",
+    "huggingface.co": "commit",
+}
+_ALIASES = {"hf.co": "huggingface.co"}
+_SSH_PREFIX = re.compile(r"^(?:www|ssh|altssh)\.")
+_REMOTE = re.compile(
+    r"(?:(?P<scheme>https?|ssh|git)://)?(?:(?P<user>[^/]+)@)?(?P<host>[\w-]{2,}(?:\.[\w-]+)*)"
+    r"(?(scheme)(?P<port>:\d+)?/|:/?)(?P<project>(?:[\w.~%-]+/)*[\w.%-]+?)(?:\.git)?/*",
+    re.A | re.I,
+)
+_TRAILERS = "%(trailers:key=Co-authored-by,key=Signed-off-by,key=Reviewed-by,valueonly,unfold)"
 
 
-def on_forge(repo: Repo) -> tuple[str, str] | None:
-    """The project's name and the start of its commits' URLs, for a remote on a known forge. Credentials are dropped."""
-    found = _REMOTE.fullmatch(repo.setting("remote.origin.url"))
-    if not found or found[1] not in _FORGES:
-        return None
-    return found[2], f"https://{found[1]}/{found[2]}/{_FORGES[found[1]]}/"
+class Remote(NamedTuple):
+    project: str
+    """Such as `lab/naps`."""
+    clone_url: str
+    commit_url: str | None
 
 
-def subjects(repo: Repo, commits: set[str]) -> dict[str, str]:
+def remotes(repo: Repo) -> list[Remote]:
+    """The remotes on other machines, `origin` first. Passwords and tokens are dropped."""
+    settings = repo.ask("config", "--get-regexp", r"^remote\..*\.url$") or ""
+    rows = sorted(settings.split("\n"), key=lambda row: not row.startswith("remote.origin.url "))
+    return [_remote(found) for row in rows if (found := _REMOTE.fullmatch(row.partition(" ")[2]))]
+
+
+def _remote(found: re.Match[str]) -> Remote:
+    scheme, project = (found["scheme"] or "ssh").lower(), found["project"]
+    host = _SSH_PREFIX.sub("", found["host"].lower())
+    host = _ALIASES.get(host, host)
+    if host in _COMMIT_PAGES:
+        return Remote(project, f"https://{host}/{project}", f"https://{host}/{project}/{_COMMIT_PAGES[host]}/")
+    web = f"{scheme}://{host}{found['port'] or ''}" if scheme.startswith("http") else f"https://{host}"
+    # Institutes run GitLab under their own names.
+    commit_url = f"{web}/{project}/-/commit/" if host.startswith("gitlab.") else None
+    user = "git@" if found["user"] == "git" else ""
+    start = f"{scheme}://{user}" if found["scheme"] else user
+    return Remote(project, start + found.string[found.start("host") :], commit_url)
+
+
+def describe(repo: Repo, commits: set[str]) -> dict[str, CommitDetails]:
     if not commits:
         return {}
-    output = repo.run(
-        "rev-list", "--no-walk", "--stdin", "--encoding=UTF-8", "--format=%x00%s", feed="\n".join(commits).encode()
-    )
-    return dict(re.findall(r"^commit (\w+)\n\0(.*)", as_text(output), re.M))
+    flags = "--no-walk", "--ignore-missing", "--stdin", "--encoding=UTF-8", "--format=%x00%as%x00%s"
+    output = as_text(repo.run("rev-list", *flags, feed="\n".join(commits).encode()))
+    rows = re.findall(r"^commit (\w+)\n\0(.*)\0(.*)", output, re.M)
+    return {commit: CommitDetails(day, subject) for commit, day, subject in rows}
+
+
+def people(repo: Repo, head: str | None) -> set[tuple[str, str]]:
+    """The name and address of each author, committer and co-author in this history, and of the user."""
+    lines = f"{repo.setting('user.name')} <{repo.setting('user.email')}>\n"
+    if head:
+        identities = f"--format=%an <%ae>%n%cn <%ce>%n%aN <%aE>%n{_TRAILERS}"
+        lines += as_text(repo.run("rev-list", "--encoding=UTF-8", identities, head, "--"))
+    return set(re.findall(r"^(.*) <(.*)>$", lines, re.M))

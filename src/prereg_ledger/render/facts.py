@@ -29,12 +29,16 @@ def facts(study: Study) -> list[Fact]:
     return [*_state(study), *_plan(study), *_additions(study), *_claims(study), *_results(study), *_verdict(study)]
 
 
+def briefs(study: Study) -> list[str]:
+    """The facts in a few words each."""
+    mixed = len({result.stamp for result in study.results}) > 1
+    found = [f"results: {phrases.tally(study.results)}"] if mixed else []
+    return found + [fact.brief for fact in facts(study) if fact.brief]
+
+
 def remarks(study: Study) -> list[str]:
-    """What a reader must know beside the stamp, in a few words each."""
-    found = []
-    if len({result.stamp for result in study.results}) > 1:
-        found.append(f"results: {phrases.tally(study.results)}")
-    found += [fact.brief for fact in facts(study) if fact.brief]
+    """What a reader must know beside the stamp: the facts in brief, and the names of the broken rules."""
+    found = briefs(study)
     by_standing: dict[str, Counter[str]] = {"error": Counter(), "warning": Counter(), "disclosed": Counter()}
     for finding in study.findings:
         by_standing[phrases.standing(finding)][finding.rule] += 1
@@ -51,7 +55,7 @@ def _state(study: Study) -> Iterator[Fact]:
         successors = listed(record.superseded_by)
         yield Fact("plan", f"superseded by {successors}", f"The plan was superseded by a later one, {successors}.")
     elif record.state == "superseded":
-        yield Fact("plan", "", "The plan is marked as superseded. No other plan names it as the one that it replaces.")
+        yield Fact("plan", "", "The plan is marked as superseded. No later plan in this history names it.")
     if record.state == "withdrawn":
         yield Fact("plan", "", "The authors withdrew the plan.")
     if record.state == "held":

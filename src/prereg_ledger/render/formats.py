@@ -27,7 +27,8 @@ FORMATS = (
     Format("json", ("verify", "status", "audit"), "jsontext:as_json"),
     Format("github", ("verify",), "github:as_annotations", step_summary="github:as_summary"),
     Format("sarif", ("verify",), "sarif:as_sarif"),
-    Format("markdown", ("status", "audit"), "markdown:as_markdown"),
+    Format("markdown", ("status", "audit"), "statement:as_statement", needs_evidence=True),
+    Format("csv", ("status", "audit"), "spreadsheet:as_csv", needs_evidence=True),
     Format("html", ("status", "audit"), "page:as_page", needs_evidence=True),
     Format("badge", ("status", "audit"), "badge:as_badge"),
 )

@@ -3,13 +3,13 @@
 from prereg_ledger.render import phrases
 from prereg_ledger.render.lanes import lay_out
 from prereg_ledger.render.screen import STYLES, Screen
-from prereg_ledger.report.evidence import Node
+from prereg_ledger.report.evidence import Evidence, Node
 
 _JOIN = ("╰", "┴", "╯")
 _FORK = ("╭", "┬", "╮")
 
 
-def print_graph(screen: Screen, nodes: list[Node]) -> None:
+def print_graph(screen: Screen, nodes: list[Node], evidence: Evidence) -> None:
     lanes, edges, width = lay_out(nodes)
     for row, (node, lane) in enumerate(zip(nodes, lanes, strict=True)):
         passing = {edge.lane for edge in edges if edge.parent < row < edge.child}
@@ -17,7 +17,7 @@ def print_graph(screen: Screen, nodes: list[Node]) -> None:
         leaving = {edge.lane for edge in edges if edge.parent == row}
         if arriving - {lane}:
             screen.line(_bridge(width, passing, lane, arriving, _JOIN))
-        start = f"{phrases.short(node.commit)} {phrases.day(node.time)}  "
+        start = f"{phrases.short(node.commit)} {evidence.day(node.commit)}  "
         mark = "●"
         for event in node.events:
             flag = f"  {phrases.TIMINGS.get(event.flag, event.flag)}" if event.flag else ""

@@ -54,7 +54,7 @@ def print_ending(screen: Screen, report: Report) -> None:
     if report.records and report.source != "staged":
         screen.text(phrases.totals(report))
     screen.text(phrases.conclusion(report), style={0: "bold green", 1: "bold red"}.get(report.exit_code, "bold yellow"))
-    if report.exit_code == 3 and not report.records:
+    if report.exit_code == 3 and not report.records and not phrases.is_incomplete(report):
         audit = "prereg audit --pair RECORD RESULT"
         screen.advice(audit if report.source == "audit" else "prereg new ID\nprereg freeze RECORD", 0, "Next: ")
 

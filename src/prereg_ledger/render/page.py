@@ -1,35 +1,86 @@
 """The reviewer's page: one HTML file that makes no request and runs no script."""
 
+from collections import Counter
+from dataclasses import dataclass
+
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from prereg_ledger import __version__
+from prereg_ledger.core.stamp import STAMPS
 from prereg_ledger.errors import place
-from prereg_ledger.render import drawing, phrases, reproduce
-from prereg_ledger.render.facts import remarks
-from prereg_ledger.report.evidence import Evidence
+from prereg_ledger.ledger.deviations import read_deviations
+from prereg_ledger.render import deviations, drawing, phrases, reproduce, reviewing
+from prereg_ledger.render.account import account
+from prereg_ledger.render.changes import Change, changes_within, fair_share
+from prereg_ledger.render.facts import facts
+from prereg_ledger.render.phrases import Study
+from prereg_ledger.report.evidence import Evidence, StudyEvidence
+from prereg_ledger.report.findings import Finding
 from prereg_ledger.rules import NOT_PROVEN, RULES
-from prereg_ledger.text.visible import counted, shorten, visible
+from prereg_ledger.text.visible import counted, listed, quoted, shorten, visible
 
-_TEXT_BUDGET = 2_000_000
-_ROW_BUDGET = 2000
+# The page should be small enough to mail. Edits are served first, then additions, then the plans' own text.
+_TEXT_BUDGET = 2_500_000
+_SHORTEST_TEXT = 600
+_ROW_BUDGET = 3000
 
 
-class _Allowance:
-    """One study's share of the page's text, so that the page stays small enough to mail."""
+@dataclass
+class Chapter:
+    """One study's part of the page."""
 
-    def __init__(self, characters: int) -> None:
-        self._left = characters
+    study: Study
+    details: StudyEvidence
+    changes: list[Change]
 
-    def take(self, text: str) -> str:
-        kept = text[: max(self._left, 300)]
-        self._left -= len(kept) + 20 * kept.count("\n")
-        if len(kept) < len(text):
-            kept = f"{kept}\n[… {len(text) - len(kept):,} more characters. The commands below show all.]"
-        return kept.strip("\n")
+    @property
+    def stamp(self) -> str:
+        return self.study.record.stamp or "no-result"
+
+    def shows_as_edit(self, finding: Finding) -> bool:
+        """Whether the finding's diff is on the page already, word by word."""
+        commits = [change.edit.commit for change in self.changes if not change.edit.is_snapshot]
+        if finding.rule == "record-drifted":
+            return bool(commits)
+        return finding.rule in ("frozen-text-edited", "block-edited") and finding.commit in commits
 
 
 def as_page(evidence: Evidence) -> str:
+    report = evidence.report
+    studies = phrases.studies(report)
+    details = [evidence.studies[study.record.id] for study in studies]
+    changes = changes_within([each.edits for each in details], _TEXT_BUDGET)
+    chapters = [Chapter(*parts) for parts in zip(studies, details, changes, strict=True)]
+    room = _TEXT_BUDGET - sum(change.size for own in changes for change in own)
+    block_length, room = _allowance([text for each in details for text in each.block_texts], room)
+    plan_length, _ = _allowance([file.text for each in details for file in (each.plan, *each.other_files)], room)
+    counts = Counter(chapter.stamp for chapter in chapters)
+    template = _environment().get_template("page.html")
+    page = template.render(
+        evidence=evidence,
+        report=report,
+        audit=report.source == "audit",
+        chapters=chapters,
+        counts={stamp: counts[stamp] for stamp in (*STAMPS, "no-result") if counts[stamp]},
+        numbers={study.record.id: number for number, study in enumerate(studies, 1)},
+        general=report.findings_by_record()[None],
+        rows=min(max(_ROW_BUDGET // max(len(studies), 1), 5), 100),
+        block_length=block_length,
+        plan_length=plan_length,
+    )
+    # As character references, these read the same in a browser and are no commands in a CI log.
+    head, _, body = page.partition("</style>")
+    return f"{head}</style>{body.replace('::', '&#58;:')}\n".replace("##[", "##&#91;")
+
+
+def _allowance(texts: list[str], room: int) -> tuple[int, int]:
+    """How long each text may be, and the room that is then left."""
+    length = max(fair_share(list(map(len, texts)), max(room, 0)), _SHORTEST_TEXT)
+    return length, room - sum(min(len(text), length) for text in texts)
+
+
+def _environment() -> Environment:
     environment = Environment(
         loader=PackageLoader("prereg_ledger.render"),
         autoescape=True,
@@ -38,28 +89,16 @@ def as_page(evidence: Evidence) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    report = evidence.report
-    studies = phrases.studies(report)
-    share = max(len(studies), 1)
-    page = environment.get_template("page.html").render(
-        evidence=evidence,
-        report=report,
-        audit=report.source == "audit",
-        studies=studies,
-        general=report.findings_by_record()[None],
-        rows=min(max(_ROW_BUDGET // share, 5), 100),
-        allowance=lambda: _Allowance(_TEXT_BUDGET // share // 2),
-        phrases=phrases,
-        remarks=remarks,
+    functions = account, counted, facts, listed, place, quoted, read_deviations, shorten
+    environment.globals.update({function.__name__: function for function in functions})
+    environment.globals.update(
+        deviations=deviations,
         drawing=drawing,
-        reproduce=reproduce.commands,
+        phrases=phrases,
+        reproduce=reproduce,
+        reviewing=reviewing,
         rules=RULES,
         not_proven=NOT_PROVEN,
         version=__version__,
-        place=place,
-        counted=counted,
-        shorten=shorten,
     )
-    # As character references, these read the same in a browser and are no commands in a CI log.
-    head, _, body = page.partition("</style>")
-    return f"{head}</style>{body.replace('::', '&#58;:')}\n".replace("##[", "##&#91;")
+    return environment

@@ -1,6 +1,5 @@
 """The words and the order that every format shares."""
 
-import datetime
 import shlex
 from collections import Counter
 from dataclasses import dataclass
@@ -207,8 +206,3 @@ def value(observed: Observed) -> str:
 
 def short(commit: str | None) -> str:
     return (commit or "")[:7]
-
-
-def day(seconds: int) -> str:
-    """The date in UTC. Git takes any number for a time, so it is capped below the year 10,000."""
-    return (datetime.date(1970, 1, 1) + datetime.timedelta(min(seconds // 86400, 2_900_000))).isoformat()

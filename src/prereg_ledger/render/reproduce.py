@@ -1,41 +1,77 @@
-"""The plain git commands with which a reader can check a stamp without this tool."""
+"""The plain git commands with which a reader can check a study without this tool."""
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from prereg_ledger.core.stamp import Relation
 from prereg_ledger.ledger import layout
-from prereg_ledger.report.model import RecordReport, ResultReport
-from prereg_ledger.text.visible import one_line, quoted
+from prereg_ledger.render.phrases import SOURCES, Study
+from prereg_ledger.report.evidence import PlanText
+from prereg_ledger.report.model import ResultReport
+from prereg_ledger.text.visible import quoted
 
 _GIT = "git --no-replace-objects --literal-pathspecs"
-_PAIRS = 5
-_MEANINGS = {
-    "result-first": "prints the second commit: the result came first",
-    "same-commit": "one commit brought both",
-    "parallel": "prints neither commit: neither came first",
+_RESULTS = 3
+_ORDER_OF_COMMITS: dict[Relation, str] = {
+    "strict-ancestor": "It prints the plan's commit, {plan}: the plan came first.",
+    "result-first": "It prints the result's commit, {result}: the result came first.",
+    "parallel": "It prints neither of the two: neither came first.",
+    "possible-origin": "It prints the plan's commit, {plan}. That does not settle it: the content may be older.",
 }
 
 
-def commands(record: RecordReport, results: list[ResultReport], head: str, audited: bool) -> str:
-    plan = record.path if audited else layout.freeze_path(record.id)
-    cases = list({(result.freeze, result.introduced): result for result in reversed(results)}.values())[::-1]
-    lines = ["# The commits that added the plan", _additions(head, [plan])]
-    for result in cases[:_PAIRS]:
-        meaning = _MEANINGS.get(result.relation, "prints the first commit: the plan came first")
-        if result.path == record.path:
-            lines += [
-                "# The commit that added the outcome",
-                f"{_GIT} show {_short(result.introduced)} -- {quoted(result.path)}",
-            ]
-        else:
-            lines += ["# The commits that added a result", _additions(head, [result.path, *result.former_paths])]
-        lines += [f"# Their order; {meaning}", f"{_GIT} merge-base {_short(result.freeze)} {_short(result.introduced)}"]
-    span = f"{_short(record.freeze_commit)}..{_short(head)}"
-    lines += ["# Every later change to the record", f"{_GIT} log -p -m --full-history {span} -- {quoted(record.path)}"]
-    return "\n".join(map(one_line, lines))
+class Step(NamedTuple):
+    """The explanation is no shell comment, since zsh would run a pasted comment as a command."""
+
+    explanation: str
+    command: str
+
+
+def steps(study: Study, plan: PlanText, head: str) -> Iterator[Step]:
+    record = study.record
+    yield Step("Print the plan as it stood.", f"{_GIT} show {quoted(f'{_abbreviated(plan.commit)}:{plan.path}')}")
+    if not study.audited:
+        yield Step("List the commits that froze it.", _additions(head, [layout.freeze_path(record.id)]))
+    if study.audited or record.adopted:
+        yield Step("List the commits that added it.", _additions(head, sorted({plan.path, record.path})))
+    cases: dict[tuple[str | None, ...], ResultReport] = {}
+    for result in study.results:
+        cases.setdefault((result.relation, result.freeze, result.introduced), result)
+    for result in list(cases.values())[:_RESULTS]:
+        yield from _result_steps(study, result, head)
+    paths = " ".join(map(quoted, sorted({plan.path, record.path})))
+    span = f"{_abbreviated(plan.commit)}..{_abbreviated(head)}"
+    command = f"{_GIT} log -p -m --word-diff --full-history {span} -- {paths}"
+    yield Step("Print every later change to the plan. With none, it prints nothing.", command)
+
+
+def _result_steps(study: Study, result: ResultReport, head: str) -> Iterator[Step]:
+    plan, commit = _abbreviated(result.freeze), _abbreviated(result.introduced)
+    if result.relation == "unknown":
+        return
+    if result.relation == "seen-at-freeze":
+        entry = quoted(f"{plan}:{layout.freeze_path(study.record.id)}")
+        yield Step(f"Print the freeze. Under “seen” it lists {result.path}, or its content.", f"{_GIT} show {entry}")
+        return
+    if result.sighted_by != "commit":
+        explanation = f"Print the commit with {SOURCES[result.sighted_by]} that names {result.path}."
+        yield Step(explanation, f"{_GIT} show {commit}")
+        # A run is placed by what was in force at its start, which the entry says and no commit does.
+        if result.sighted_by == "run":
+            return
+    elif result.path == study.record.path:
+        yield Step("Print the commit that added the outcome.", f"{_GIT} show {commit} -- {quoted(result.path)}")
+    else:
+        yield Step(f"List the commits that added {result.path}.", _additions(head, [result.path, *result.former_paths]))
+    if meaning := _ORDER_OF_COMMITS.get(result.relation):
+        explanation = f"Ask which came first. {meaning.format(plan=plan[:7], result=commit[:7])}"
+        yield Step(explanation, f"{_GIT} merge-base {plan} {commit}")
 
 
 def _additions(head: str, paths: list[str]) -> str:
     flags = "--full-history --no-renames --diff-filter=A --format=%H"
-    return f"{_GIT} log {flags} {_short(head)} -- {' '.join(map(quoted, paths))}"
+    return f"{_GIT} log {flags} {_abbreviated(head)} -- {' '.join(map(quoted, paths))}"
 
 
-def _short(commit: str | None) -> str:
+def _abbreviated(commit: str | None) -> str:
     return (commit or "")[:12]

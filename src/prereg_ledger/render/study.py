@@ -31,7 +31,7 @@ def print_study(screen: Screen, evidence: Evidence) -> None:
         if fact.topic in ("plan", "results"):
             screen.text(fact.sentence, lead="- ")
     screen.gap()
-    print_graph(screen, details.nodes)
+    print_graph(screen, details.nodes, evidence)
     if details.left_out:
         screen.line((f"… and {counted(details.left_out, 'more commit')}", "dim"))
     screen.gap()

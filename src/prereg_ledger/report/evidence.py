@@ -1,17 +1,18 @@
-"""What a page shows beyond the report: each study's text, and the commits that matter to it."""
+"""What a reviewer is shown beyond the report: each study's texts, its edits, and the commits that matter to it."""
 
 from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
+from prereg_ledger.core.stamp import Timing
 from prereg_ledger.report.model import Report
 
 
 @dataclass
 class Event:
-    """`kind` is freeze, block, result, edit or join. `flag` is a stamp, a timing, or empty."""
-
-    kind: str
+    kind: Literal["freeze", "block", "result", "version", "edit", "join"]
     label: str
     flag: str = ""
+    """A result's stamp, a block's timing, or nothing."""
 
 
 @dataclass
@@ -19,20 +20,32 @@ class Node:
     """A commit in a reduced graph. `parents` are positions in the same list, and come earlier."""
 
     commit: str
-    time: int
     events: list[Event]
     parents: list[int]
-    subject: str = ""
 
 
 @dataclass
-class Section:
-    """A stretch of a record: the frozen text, or one block."""
+class PlanText:
+    """A file of the plan as one commit holds it. `note` says why the text is empty, if it is."""
 
-    title: str
-    timing: str
+    path: str
     commit: str
     text: str
+    note: str = ""
+
+
+@dataclass
+class Edit:
+    """What one commit did to the text of a plan. `note` says why the texts cannot be compared, if so."""
+
+    commit: str
+    path: str
+    before: str
+    after: str
+    timing: Timing
+    note: str = ""
+    is_snapshot: bool = False
+    """It compares a snapshot with the file that goes on changing. That is no fault."""
 
 
 @dataclass
@@ -40,9 +53,19 @@ class StudyEvidence:
     nodes: list[Node]
     left_out: int
     """Commits that matter but are not drawn."""
-    sections: list[Section]
-    frozen_path: str
-    lines: int
+    plan: PlanText
+    """The frozen text. In an audit, the text that stood before the results."""
+    other_files: list[PlanText]
+    """What was frozen with the plan."""
+    block_texts: list[str]
+    """One for each of the record's blocks, in their order."""
+    edits: list[Edit]
+
+
+class CommitDetails(NamedTuple):
+    day: str
+    """The author's date, in the author's time zone."""
+    subject: str
 
 
 @dataclass
@@ -50,4 +73,11 @@ class Evidence:
     report: Report
     name: str
     studies: dict[str, StudyEvidence] = field(default_factory=dict)
+    commits: dict[str, CommitDetails] = field(default_factory=dict)
+    clone_url: str | None = None
     commit_url: str | None = None
+    """With a commit's id appended, its address on the web."""
+    anonymous: bool = False
+
+    def day(self, commit: str | None) -> str:
+        return self.commits[commit].day if commit in self.commits else ""

@@ -1,4 +1,4 @@
-"""Gathers what a page shows beyond the report."""
+"""Gathers what a reviewer is shown beyond the report."""
 
 from typing import TYPE_CHECKING
 
@@ -11,19 +11,39 @@ if TYPE_CHECKING:
     from prereg_ledger.judgement.model import Judgement
 
 
-def gather_evidence(repo: Repo, judgement: "Judgement", report: Report, exhibits: bool) -> Evidence:
+def gather_evidence(
+    repo: Repo, judgement: "Judgement", report: Report, detailed: bool, anonymous: bool = False
+) -> Evidence:
+    """Without `detailed`, it holds only the report and the repository's name."""
     evidence = Evidence(report, repo.name)
-    if not exhibits:
+    if not (detailed or anonymous):
         return evidence
-    from prereg_ledger.commands.shared.exhibits import exhibit
+    from prereg_ledger.commands.shared.study_evidence import study_evidence
 
-    findings = report.findings_by_record()
-    evidence.studies = {
-        each.id: exhibit(judgement, judgement.studies[each.id], findings[each.id]) for each in report.records
-    }
-    nodes = [node for study in evidence.studies.values() for node in study.nodes]
-    subjects = details.subjects(repo, {node.commit for node in nodes})
-    for node in nodes:
-        node.subject = subjects.get(node.commit, "")
-    evidence.name, evidence.commit_url = details.on_forge(repo) or (evidence.name, None)
+    results, findings = report.results_by_record(), report.findings_by_record()
+    for record in report.records:
+        study = judgement.studies[record.id]
+        evidence.studies[record.id] = study_evidence(
+            judgement.history, study, record, results[record.id], findings[record.id]
+        )
+    evidence.commits = details.describe(repo, _dated_commits(evidence))
+    remotes = details.remotes(repo)
+    if anonymous:
+        from prereg_ledger.commands.shared.anonymous import anonymised
+
+        projects = [remote.project for remote in remotes]
+        return anonymised(evidence, details.people(repo, report.head), projects, judgement.graph.ids)
+    if remotes:
+        evidence.name, evidence.clone_url, evidence.commit_url = remotes[0]
     return evidence
+
+
+def _dated_commits(evidence: Evidence) -> set[str]:
+    report = evidence.report
+    commits = [report.head, *(finding.commit for finding in report.findings)]
+    for record in report.records:
+        study = evidence.studies[record.id]
+        commits += [record.freeze_commit, *(block.commit for block in record.blocks)]
+        commits += [link.commit for link in record.links]
+        commits += [node.commit for node in study.nodes] + [edit.commit for edit in study.edits]
+    return {commit for commit in commits if commit}

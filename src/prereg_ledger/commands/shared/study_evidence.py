@@ -1,0 +1,54 @@
+"""One study's texts, edits and commits."""
+
+from prereg_ledger.commands.shared import plan_texts
+from prereg_ledger.commands.shared.timeline import timeline
+from prereg_ledger.core.history import History
+from prereg_ledger.core.model import SealedBlock, Study
+from prereg_ledger.core.seals import SealedFile
+from prereg_ledger.drafts.draft import Draft
+from prereg_ledger.ledger.entries import BlockFile
+from prereg_ledger.records.formats import format_of
+from prereg_ledger.report.evidence import Edit, PlanText, StudyEvidence
+from prereg_ledger.report.findings import Finding
+from prereg_ledger.report.model import RecordReport, ResultReport
+from prereg_ledger.text.canonical import is_opaque
+
+
+def study_evidence(
+    history: History, study: Study, record: RecordReport, results: list[ResultReport], findings: list[Finding]
+) -> StudyEvidence:
+    block_texts = [_block_text(history, sealed) for sealed in study.blocks]
+    edits: list[Edit] = []
+    if isinstance(study.baseline, Draft):
+        versions = study.baseline.versions
+        first = plan_texts.version_before(history, versions, results)
+        plan = plan_texts.text_at(history, first.path, first.commit)
+        edits += plan_texts.edits_since(history, versions, first.commit, results, block_texts)
+    elif study.files:
+        plan = _frozen_text(history, study.files[0])
+    else:
+        plan = plan_texts.text_at(history, study.entry.path, study.freezes[0])
+    for file in study.files:
+        if file.edits:
+            versions = sorted(version for path in file.paths for version in history.versions(path))
+            edits += plan_texts.edits_since(history, versions, file.states[0][0], results, block_texts)
+    if record.snapshot_of:
+        edits += plan_texts.since_snapshot(history, plan, record.snapshot_of)
+    nodes, left_out = timeline(history.graph, record, results, findings, edits)
+    others = [_frozen_text(history, file) for file in study.files[1:] if not isinstance(file.seal, BlockFile)]
+    return StudyEvidence(nodes, left_out, plan, others, block_texts, edits)
+
+
+def _frozen_text(history: History, file: SealedFile) -> PlanText:
+    freeze, state = file.states[0]
+    if format_of(state.path).convert or is_opaque(file.frozen):
+        return plan_texts.text_at(history, state.path, freeze)
+    note = "" if file.found else "No commit holds the text that was frozen. This is the nearest."
+    return PlanText(state.path, history.graph.ids[freeze], file.frozen, note)
+
+
+def _block_text(history: History, sealed: SealedBlock) -> str:
+    """A block that is a file of its own may be a Word or PDF document."""
+    if sealed.block.text.strip():
+        return sealed.block.text
+    return plan_texts.text_at(history, sealed.path, sealed.commits[0]).text

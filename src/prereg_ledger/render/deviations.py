@@ -1,0 +1,117 @@
+"""The table that journals ask for: what was planned, what was done, why, to what effect, and when."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from prereg_ledger.ledger.deviations import read_deviations
+from prereg_ledger.render import phrases
+from prereg_ledger.render.changes import Change
+from prereg_ledger.render.phrases import Study, short
+from prereg_ledger.report.evidence import Edit, Evidence
+from prereg_ledger.report.findings import Finding
+from prereg_ledger.report.model import BlockReport
+from prereg_ledger.text.lines import RULE, scan
+from prereg_ledger.text.visible import counted, listed
+
+
+class Row(NamedTuple):
+    date: str
+    """That of the commit, since the date in a block's heading is whatever its author typed."""
+    kind: str
+    timing: str = ""
+    description: str = ""
+    planned: str = ""
+    actual: str = ""
+    reason: str = ""
+    impact: str = ""
+    commit: str = ""
+
+
+def rows_of(study: Study, evidence: Evidence, changes: list[Change]) -> list[Row]:
+    """The blocks that change the plan, then the edits to its text. A note is no deviation."""
+    rows: list[Row] = []
+    for block, text in zip(study.record.blocks, evidence.studies[study.record.id].block_texts, strict=True):
+        if is_deviation(block):
+            rows += _block_rows(study, block, text, evidence)
+    for change in changes:
+        rows += _edit_rows(study, change, evidence)
+    return rows
+
+
+def is_deviation(block: BlockReport) -> bool:
+    """An undated section of the frozen text says how deviations will be handled, and reports none."""
+    return block.kind in phrases.CHANGING_KINDS and (block.timing != "frozen" or block.date is not None)
+
+
+def other_findings(study: Study) -> list[Finding]:
+    """The findings that the rows of `rows_of` do not tell already."""
+    return [finding for finding in study.findings if finding.rule != "late-amendment"]
+
+
+def finding_row(group: list[Finding], evidence: Evidence) -> Row:
+    """One row for findings that differ in their place alone."""
+    first, paths = group[0], list(dict.fromkeys(finding.path for finding in group if finding.path))
+    return Row(
+        evidence.day(first.commit),
+        "Disclosed finding" if first.disclosed else f"Finding ({first.severity})",
+        description=f"{first.message} ({listed(paths, 3)})" if paths else first.message,
+        reason=first.reason or "",
+        commit=short(first.commit),
+    )
+
+
+def body_of(text: str, block: BlockReport) -> str:
+    """A block's text without its heading, if that says no more than its kind and date."""
+    lines = text.split("\n")
+    first = next((line for line in scan(lines) if not RULE.match(line.text)), None)
+    if not first or not first.level:
+        return text.strip()
+    is_bare = first.text.casefold().split() in ([block.kind], [block.kind, block.date])
+    return "\n".join([*([] if is_bare else [f"{first.text.rstrip('.:')}."]), *lines[first.at + 1 :]]).strip()
+
+
+def edit_timing(study: Study, edit: Edit) -> str:
+    if edit.is_snapshot:
+        return "since the freeze"
+    if together := [result.path for result in study.results if result.introduced == edit.commit]:
+        return f"in the same commit as {'the outcome' if together == [edit.path] else listed(together, 2)}"
+    return "before the results were committed" if edit.timing == "before-results" else phrases.TIMINGS[edit.timing]
+
+
+def _block_rows(study: Study, block: BlockReport, text: str, evidence: Evidence) -> Iterator[Row]:
+    place = block.path, block.line
+    late = (each for each in study.findings if each.rule == "late-amendment" and (each.path, each.line) == place)
+    disclosed = next((each.reason for each in late if each.reason), "")
+    for each in read_deviations(body_of(text, block) or f"See {block.path}."):
+        yield Row(
+            evidence.day(block.commit),
+            block.kind.capitalize(),
+            phrases.block_timing(block),
+            each.text,
+            each.planned,
+            each.actual,
+            " ".join(filter(None, [each.reason, disclosed])),
+            each.impact,
+            short(block.commit),
+        )
+
+
+def _edit_rows(study: Study, change: Change, evidence: Evidence) -> Iterator[Row]:
+    edit = change.edit
+    reasons = (each.reason for each in study.findings if each.reason and each.diff and each.commit == edit.commit)
+    row = Row(
+        evidence.day(edit.commit),
+        "Change to the manuscript" if edit.is_snapshot else "Edit to the text",
+        edit_timing(study, edit),
+        reason=next(reasons, ""),
+        commit=short(edit.commit),
+    )
+    if edit.note:
+        yield row._replace(description=edit.note)
+    for passage in change.passages:
+        where = f"Under “{passage.heading}”" if passage.heading else f"In {edit.path}"
+        yield row._replace(
+            description=where, planned=passage.words("same", "removed"), actual=passage.words("same", "added")
+        )
+    if change.left_out:
+        yield row._replace(description=f"{counted(change.left_out, 'more change')} of wording, with no number")

@@ -1,0 +1,120 @@
+"""Sentences that the page and the statement share. They are for a reader who knows neither git nor this tool."""
+
+from prereg_ledger.render import phrases
+from prereg_ledger.render.facts import briefs
+from prereg_ledger.render.phrases import Study, short
+from prereg_ledger.report.evidence import Evidence
+from prereg_ledger.report.model import Report
+from prereg_ledger.report.verdicts import GateReport, Observed, Verdict
+from prereg_ledger.text.visible import counted
+
+ANONYMOUS = (
+    "This copy is for blind review. Known names, addresses and identifiers were replaced, and commits are numbered "
+    "(C1 is the oldest). It cannot be checked against the repository; the editor can ask for the full copy."
+)
+NOT_HIDDEN = (
+    "These may still identify the authors: names that neither git nor an author line gives, places and institutions "
+    "in prose, self-citations, project and file names, dates, and any wording that can be searched for."
+)
+KINDS = {
+    "amendment": "It changes the plan.",
+    "correction": "It mends a mistake in the plan.",
+    "deviation": "It reports where the study did not follow the plan.",
+    "note": "It is marked as changing nothing.",
+    "admission": "It lets a study that was on hold go ahead.",
+    "withdrawal": "It ends the study.",
+    "outcome": "It reports a result inside the plan's own file.",
+}
+_NOTED_ALREADY = ("retrospective-result", "possible-origin", "record-drifted", "late-amendment")
+_EDITED = {"rewritten": "text rewritten", "inserted": "text inserted"}
+
+
+def overview(report: Report) -> list[str]:
+    """The count of studies, and what else a reader should know first."""
+    sentences = [phrases.totals(report)] if report.records else []
+    if report.exit_code == 3:
+        return [*sentences, phrases.conclusion(report)]
+    if report.source == "audit":
+        return sentences
+    disclosed = sum(finding.disclosed for finding in report.findings)
+    if undisclosed := [finding for finding in report.findings if not finding.disclosed]:
+        sentences.append(f"No reason is recorded for {phrases.finding_counts(undisclosed)}.")
+    if disclosed:
+        sentences.append(f"The authors give a reason for {counted(disclosed, 'finding')}.")
+    return sentences
+
+
+def to_note(study: Study) -> list[str]:
+    """The overview's remarks on a study, in words instead of rule names."""
+    record = study.record
+    notes = [] if record.state == "frozen" or record.superseded_by else [record.state.replace("held", "on hold")]
+    if record.adopted:
+        notes.append("adopted later")
+    if record.deleted:
+        notes.append("plan deleted")
+    for result in study.results:
+        if result.relation != "strict-ancestor":
+            notes.append(f"result: {phrases.RELATIONS[result.relation]}")
+        if result.drift in _EDITED:
+            notes.append(_EDITED[result.drift])
+    notes += briefs(study)
+    for finding in study.findings:
+        if finding.disclosed or finding.rule not in _NOTED_ALREADY:
+            notes.append(f"{finding.rule.replace('-', ' ')} ({phrases.standing(finding)})")
+    return list(dict.fromkeys(notes))
+
+
+def plan_title(study: Study) -> str:
+    if not (study.audited or study.record.adopted):
+        return "The frozen plan"
+    came_first = study.results and all(result.relation == "strict-ancestor" for result in study.results)
+    return "The plan as it stood before the results" if came_first else "The plan"
+
+
+def freeze_sentence(study: Study, evidence: Evidence) -> str:
+    record = study.record
+    verb = "adopted into the ledger" if record.adopted else "frozen"
+    if study.audited:
+        verb = "put on record"
+    day = evidence.day(record.freeze_commit)
+    if not study.checked:
+        return f"The plan is {record.path}. This copy of the history cannot show when it was {verb}."
+    return f"The plan, {record.path}, was {verb}{f' on {day}' if day else ''} (commit {short(record.freeze_commit)})."
+
+
+def verdict_sentence(verdict: Verdict, has_results: bool) -> str:
+    if not has_results:
+        return "There is no result yet, so the rules have not been applied."
+    sentence = f"They give {phrases.verdicts(verdict.verdicts)}"
+    if verdict.stamp and verdict.stamp != "prospective":
+        sentence += f", on data that are {verdict.stamp}"
+    if not verdict.cause:
+        return f"{sentence}."
+    # The cause may go on to advise a command, which is for authors.
+    cause = verdict.cause.partition(". ")[0].replace("`", "")
+    return f"{sentence}. Open because {cause}." if verdict.decided else f"{sentence}: {cause}."
+
+
+def rounded(verdict: Verdict) -> Verdict:
+    return verdict
+
+
+def figure(verdict: Verdict, name: str, observed: Observed) -> str:
+    """`name = value`, and for an unknown value the reason."""
+    reason = getattr(verdict, "unknown", {}).get(name)
+    return f"{name} = {phrases.value(observed)}{f' ({reason})' if reason else ''}"
+
+
+def other_figures(verdict: Verdict) -> list[str]:
+    """The metrics that no gate shows."""
+    shown = {name for gate in verdict.gates for name in gate.observed}
+    return [figure(verdict, name, value) for name, value in verdict.metrics.items() if name not in shown]
+
+
+def met(gate: GateReport, verdict: Verdict) -> str:
+    """Whether the gate's condition holds. Empty where the gates were not run."""
+    if gate.outcome is None:
+        return "unknown" if verdict.metrics or any(each.observed for each in verdict.gates) else ""
+    if not gate.outcome and not gate.when:
+        return "not reached"
+    return "yes" if gate.outcome else "no"

@@ -1,0 +1,107 @@
+"""Finds what identifies a person in a text, and replaces it."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+
+_PEOPLE = (
+    r"(?:co-?|corresponding |first |lead )?authors?|(?:principal )?investigators?|pi|researchers?|contributors?"
+    r"|supervisors?|analysts?|experimenters?|owners?|(?:written|prepared|filed|signed(?:-off)?|approved)[ -]by"
+)
+_PLACES = r"affiliations?|institut(?:e|ions?)|departments?|contact|e-?mail|orcid|address|funding|acknowledge?ments?"
+_LABELS = rf"(?:(?P<people>{_PEOPLE})|{_PLACES})(?:\(s\))?"
+# Each gives a `label` that stays, and a `value` that goes. A line may start with a diff's mark.
+_FIELDS = [
+    re.compile(pattern, re.I | re.M)
+    for pattern in (
+        rf"""^(?P<label>[-+ \t>*_"]{{0,12}}{_LABELS}[*_"]{{0,2}} ?:[*_]{{0,2}})(?P<value>.*(?:\n(?:[ \t]+|- ).*)*)""",
+        rf"^(?P<label>[-+ ]?#{{1,6}} (?:[\d.]+ )?{_LABELS}(?: and \w+)?:?\n)(?P<value>(?:(?![-+ ]?#).*\n)*)",
+        rf"^(?P<label>[-+ ]?\|[ *]*{_LABELS}[ *:]*\|)(?P<value>[^|\n]*)(?=\|$)",
+        r"(?P<label>\\(?:(?P<people>author)|affil\w*|institute|thanks)(?=[\[{]))"
+        r"(?P<value>(?:\[[^\]\n]*\])?\{(?:[^{}]|\{[^{}]*\})*\})",
+    )
+]
+_NAME_SEPARATORS = re.compile(r"[,;&()\[\]{}<>\n\"|]|\band\b|\\\w+|\w+:|^\W+|[*^$\d]")
+_PARTICLES = re.compile(r"v[ao]n|de[lnr]?|della|d[aiu]|dos|l[ae]|bin|of|the|and|bot|labs?|prof|dr|phd|jr", re.I)
+_SERVICE_ACCOUNTS = re.compile(r"github(?:-actions)?|gitlab|no-?reply|root|admin|user|info|mail|git|test|me", re.I)
+_ADDRESSES = re.compile(
+    r"\b(?:[a-z][a-z+]{1,9}://|www\.|doi:\s*)[^\s<>\"'`)\]]*[^\s<>\"'`)\].,;:]"
+    r"|(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}(?::[\w./~-]+)?"
+    r"|\b(?:github\.com|gitlab\.com|codeberg\.org|bitbucket\.org|osf\.io|aspredicted\.org|zenodo\.org|doi\.org"
+    r"|huggingface\.co|wandb\.ai)/[\w./~-]*\w"
+    r"|\b10\.\d{4,9}/[^\s<>\"]*\w|\b\d{4}-\d{4}-\d{4}-\d{3}[\dX]\b|\bssh-[\w-]+ AAAA[\w+/=]+"
+    r"|(?:(?<=/home/)|(?<=/Users/)|(?<=\\Users\\))[\w.-]+",
+    re.I,
+)
+_HASH = re.compile(r"(?<![0-9A-Za-z.])[0-9a-f]{7,64}(?![0-9A-Za-z])|(?<=\.\.)[0-9a-f]{7,64}\b")
+_NUMBER_OR_WORD = re.compile(r"\d+(?:e\d+)?|[a-f]+")
+_DISTINCT_LENGTH = 6
+"""A shorter name in lower case may be an ordinary word, such as `will` or `young`. It is hidden in paths only."""
+
+
+def named_in(text: str) -> Iterator[str]:
+    """The names that a text gives in its author lines."""
+    for field in _FIELDS:
+        for found in field.finditer(text):
+            if not found["people"]:
+                continue
+            for part in _NAME_SEPARATORS.split(_ADDRESSES.sub(",", found["value"])):
+                words = part.strip(" \t-.'").split()
+                if 0 < len(words) <= 5 and not (words[0].islower() or words[-1].islower()):
+                    yield " ".join(words)
+
+
+class Redactor:
+    """Replaces names, addresses and hashes. Each gets a numbered placeholder, so that two stay two."""
+
+    def __init__(self, names: Iterable[str], commits: Sequence[str]) -> None:
+        """`commits` are the ids of the history, oldest first."""
+        self._names = _pattern_of(names)
+        self._commits = {commit[:7]: f"C{number}" for number, commit in enumerate(commits, 1)}
+        self._placeholders: dict[str, dict[str, int]] = {"name": {}, "address": {}, "id": {}}
+
+    def __call__(self, text: str) -> str:
+        for field in _FIELDS:
+            text = field.sub(_without_value, text)
+        text = _ADDRESSES.sub(lambda found: self._placeholder("address", found[0]), text)
+        text = _HASH.sub(self._without_hash, text)
+        return self._names.sub(lambda found: self._placeholder("name", found[0]), text) if self._names else text
+
+    def _without_hash(self, found: re.Match[str]) -> str:
+        if label := self._commits.get(found[0][:7]):
+            return label
+        return found[0] if _NUMBER_OR_WORD.fullmatch(found[0]) else self._placeholder("id", found[0])
+
+    def _placeholder(self, kind: str, text: str) -> str:
+        known = self._placeholders[kind]
+        return f"⟨{kind} {known.setdefault(text, len(known) + 1)}⟩"
+
+
+def _without_value(found: re.Match[str]) -> str:
+    """Keeps the number of lines, so that line numbers hold."""
+    value = found["value"]
+    return found["label"] + (" ⟨hidden⟩" if value.strip() else "") + "\n" * value.count("\n")
+
+
+def _pattern_of(names: Iterable[str]) -> re.Pattern[str] | None:
+    """Matches each name and each part of one, with or without its accents."""
+    words: set[str] = set()
+    for name in names:
+        if _SERVICE_ACCOUNTS.fullmatch(name.removesuffix("[bot]")):
+            continue
+        parts = [part for part in re.findall(r"[^\W\d_]{2,}", name) if not _PARTICLES.fullmatch(part)]
+        for word in (name, "".join(name.split()), *parts):
+            decomposed = unicodedata.normalize("NFD", word)
+            words |= {word, decomposed, "".join(each for each in decomposed if not unicodedata.combining(each))}
+    patterns = [_spellings(word) for word in sorted(words, key=lambda word: (-len(word), word)) if len(word) > 1]
+    return re.compile("|".join(patterns)) if patterns else None
+
+
+def _spellings(word: str) -> str:
+    any_case = "(?i:" + r"\s+".join(map(re.escape, word.split())) + ")"
+    if word.lower() == word.upper():
+        return any_case  # Scripts without letter case, such as Chinese, put no space around a name.
+    if len(word) >= _DISTINCT_LENGTH or " " in word:
+        return rf"(?<![^\W\d_]){any_case}(?![a-z])"
+    capitalised = "|".join(map(re.escape, {word.title(), word.upper(), word[0].upper() + word[1:]}))
+    return rf"(?<![^\W\d_])(?:{capitalised}|(?<=[/_@\\]){any_case}|{any_case}(?=[/_\\]|\.\w|-\w))(?![^\W\d_])"

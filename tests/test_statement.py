@@ -1,0 +1,61 @@
+"""The statement for a paper."""
+
+import pytest
+from lab import EDITED, PLAN, block, numbers, with_keys
+from markdown_it import MarkdownIt
+
+from prereg_ledger.render.markdown import paragraph
+
+KEYS = """\
+data: {t: out/m.json}
+metrics: {accuracy: t.acc, spread: t.sd}
+gates:
+  - {id: win, verdict: ACCEPT, when: accuracy >= 0.8}
+  - {id: lose, verdict: REJECT}"""
+DEVIATION = "Planned: 120 people\nActual: 87 people\nReason: The lab closed\nImpact: Power fell to 0.71"
+
+
+def statement_of(lab, *command):
+    return lab.prereg(*command or ["status"], "--format", "markdown", code=None).out
+
+
+def test_it_holds_what_a_methods_section_needs(lab, monkeypatch):
+    monkeypatch.setenv("GIT_AUTHOR_DATE", "2020-03-01T23:30:00-08:00")
+    lab.freeze(with_keys(KEYS))
+    monkeypatch.delenv("GIT_AUTHOR_DATE")
+    lab.commit({"out/m.json": '{"acc": 0.875, "sd": 0.25}'})
+    lab.append(block("Deviation", DEVIATION) + block("Note", "Room 4 was used.", day=6))
+    statement = statement_of(lab)
+    for part in (
+        "was frozen on 2020-03-01",
+        lab.record().digest,
+        "- H1: A nap improves recall.",
+        "| win | accuracy >= 0.8 | ACCEPT | accuracy = 0.875 | yes |",
+        "spread = 0.25",
+        "| Deviation | after results | 120 people | 87 people | The lab closed | Power fell to 0.71 |",
+        "- Note of 2027-01-06 (after results): Room 4 was used.",
+    ):
+        assert part in statement
+    assert "| Note |" not in statement
+
+
+def test_it_has_no_command_line_wording(lab):
+    lab.freeze(with_keys(KEYS))
+    lab.commit({"out/m.json": '{"acc": 0.9, "sd": 1}'})
+    lab.commit({"out/m.json": None})
+    for statement in statement_of(lab), statement_of(lab.clone("--depth=1")):
+        assert not [word for word in (" --r", " --f", "prereg ", "OK:", "Failed:", "`") if word in statement]
+
+
+def test_an_audit_gives_the_hypothesis_that_came_first_and_what_changed(lab):
+    lab.commit({"plan.md": PLAN})
+    lab.commit({"plan.md": EDITED.replace("improves", "affects"), "out/r.txt": numbers("r")})
+    statement = statement_of(lab, "audit", "--pair", "plan.md", "out")
+    (row,) = [line for line in statement.split("\n") if "Edit to the text" in line]
+    assert "- H1: A nap improves recall." in statement and "at least 0.05 | " in row and "at least 0.01 | " in row
+
+
+@pytest.mark.parametrize("text", ["1. a", "- a", "---", "> a", "+ a", "# a", "a <b> x < 3 >= 2 != ![a](b)", "2**3**4"])
+def test_a_paragraph_renders_as_the_words_it_was_given(text):
+    (inline,) = [token for token in MarkdownIt().parse(paragraph(text)) if token.level or token.type == "hr"]
+    assert "".join(child.content for child in inline.children) == text
