@@ -7,7 +7,7 @@ from prereg_ledger.text.visible import counted, listed
 
 _NOT_AFTER: dict[Relation, str] = {
     "result-first": "{} {was} on record before the plan.",
-    "same-commit": "{} {was} recorded in the same commit as the plan, so the history cannot show which came first.",
+    "same-commit": "{} {was} recorded in the same commit as the plan, not after it.",
     "parallel": "{} {was} recorded on a line of work that did not hold the plan.",
     "seen-at-freeze": "{} existed when the plan was frozen.",
     "possible-origin": "{} came after the plan, but may repeat content that is older.",
@@ -20,7 +20,7 @@ _DRIFTS = {
     "outcome-only": "The outcome was later written into the plan, whose own words were left alone.",
     "status-only": "The plan's status line was changed later.",
     "appended": "Labelled text was later added at the end of the plan.",
-    "none": "The plan's text has not changed since.",
+    "none": "No later change to the plan's text was found.",
 }
 """From the largest change to the smallest."""
 _DAMAGE = {

@@ -52,5 +52,5 @@ def _print_rest(screen: Screen, group: list[Finding]) -> None:
     where = f" under {folder}" if folder and len(set(paths)) > 1 else ""
     screen.text(f"And {len(group) - 1:,} more like it{where}; --format json lists them.", 2, "bold")
     if folder and not first.disclosed and f"prereg disclose {first.id}" in first.fix and "--trusted" not in first.fix:
-        target = quoted("/" + globs.escape(folder))
+        target = quoted(f"/{globs.escape(folder)}{'/**' if where else ''}")
         screen.advice(f'prereg disclose {target} --rule {first.rule} --reason "why this happened"', 2, "All: ")

@@ -1,5 +1,6 @@
 """The reviewer's page: one HTML file that makes no request and runs no script."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 
@@ -24,6 +25,7 @@ from prereg_ledger.text.visible import counted, listed, quoted, shorten, visible
 _TEXT_BUDGET = 2_500_000
 _SHORTEST_TEXT = 600
 _ROW_BUDGET = 3000
+_SOFT_BREAK = re.compile(r"\n(?! *(?:[-*+] |[#|>]|\d+[.)] ))")
 
 
 @dataclass
@@ -74,6 +76,11 @@ def as_page(evidence: Evidence) -> str:
     return f"{head}</style>{body.replace('::', '&#58;:')}\n".replace("##[", "##&#91;")
 
 
+def unwrapped(text: str) -> str:
+    """Joins the lines of each paragraph, so that the browser can wrap them to its own width."""
+    return "\n".join(_SOFT_BREAK.sub(" ", paragraph) for paragraph in text.split("\n\n"))
+
+
 def _allowance(texts: list[str], room: int) -> tuple[int, int]:
     """How long each text may be, and the room that is then left."""
     length = max(fair_share(list(map(len, texts)), max(room, 0)), _SHORTEST_TEXT)
@@ -89,7 +96,7 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    functions = account, counted, facts, listed, place, quoted, read_deviations, shorten
+    functions = account, counted, facts, listed, place, quoted, read_deviations, shorten, unwrapped
     environment.globals.update({function.__name__: function for function in functions})
     environment.globals.update(
         deviations=deviations,

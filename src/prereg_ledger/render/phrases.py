@@ -37,7 +37,22 @@ STAMP_MEANINGS: dict[Stamp, str] = {
     "prospective": "The plan was on record before every result. Any later additions to it are listed.",
     "altered": "The plan came first, but what was on record was later changed or removed.",
     "unproven": "The history cannot show which came first. This is neither a pass nor an accusation.",
-    "retrospective": "At least one result is on record as early as the plan, or apart from it.",
+    "retrospective": "At least one result is on record before the plan, together with it, or independently of it.",
+}
+PAIRINGS = {
+    "same-stem": "by its file name",
+    "same-id": "by the study's number",
+    "citation": "since it cites the plan",
+    "named-path": "since the plan names it",
+    "own-outcome": "since it is written in the plan",
+    "named-by-you": "by whoever ran the audit",
+}
+_DRIFTS = {
+    "appended": "labelled text was added to the plan",
+    "status-only": "the plan's status line changed",
+    "outcome-only": "the outcome was written into the plan",
+    "inserted": "text was inserted into the plan",
+    "rewritten": "the plan was rewritten",
 }
 CHANGING_KINDS = ("amendment", "correction", "deviation")
 """The kinds of block that change the plan, or depart from it."""
@@ -179,10 +194,10 @@ def result_notes(result: ResultReport) -> str:
         notes.append(f"{result.versions:,} versions, the last in commit {short(result.latest)}")
     if result.deleted:
         notes.append("deleted")
-    if result.drift not in (None, "none"):
-        notes.append(f"plan since then: {result.drift}")
+    if result.drift in _DRIFTS:
+        notes.append(f"since then {_DRIFTS[result.drift]}")
     if result.paired_by:
-        notes.append(f"paired by {result.paired_by}")
+        notes.append(f"paired {PAIRINGS.get(result.paired_by) or f'by the rule {result.paired_by}'}")
     return "; ".join(notes)
 
 
