@@ -15,6 +15,9 @@ def amend(
     kind: Annotated[Kind, Option(metavar="KIND", help=f"One of {', '.join(get_args(Kind))}.")] = "amendment",
     message: Annotated[list[str] | None, Option("--message", "-m", metavar="TEXT", help="A paragraph.")] = None,
     file: Annotated[str | None, Option("--file", metavar="FILE", help="Take the block from this file.")] = None,
+    repin: Annotated[
+        list[str] | None, Option(metavar="FILE", help="Commit this changed pinned file, and pin it again. Repeatable.")
+    ] = None,
     no_commit: options.NoCommit = False,
 ) -> None:
     """Append a dated block to a frozen record.
@@ -27,11 +30,12 @@ def amend(
             raise PreregError("there is no text, and no terminal for an editor", "Give -m TEXT or --file FILE.")
         from prereg_ledger.git.editor import compose
         from prereg_ledger.git.repo import Repo
+        from prereg_ledger.ledger.deviations import TEMPLATE
 
-        draft = compose(Repo())
+        draft = compose(Repo(), TEMPLATE if kind == "deviation" else "")
     text = "\n\n".join(message) if message else None
     try:
-        written = api.amend(*ids, kind=kind, text=text, file=draft or file, commit=not no_commit)
+        written = api.amend(*ids, kind=kind, text=text, file=draft or file, repin=repin or (), commit=not no_commit)
     except PreregError as error:
         error.fix += f"\nYour text is kept in {draft}" if draft else ""
         raise

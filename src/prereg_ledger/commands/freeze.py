@@ -1,26 +1,48 @@
 """`freeze`: the refusals that keep an honest record from a bad start, and the entry."""
 
+import os
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from prereg_ledger.commands.shared.environment import ENVIRONMENT
 from prereg_ledger.commands.shared.intake import Frozen, Intake
+from prereg_ledger.commands.shared.named_files import NamedFiles
+from prereg_ledger.commands.shared.pins import require_pins
+from prereg_ledger.commands.shared.plan_files import Plan, PlanFile, read_plans
 from prereg_ledger.commands.shared.writing import Writer, writing
 from prereg_ledger.core import claims
 from prereg_ledger.errors import InvalidInput, PreregError, Refusal
 from prereg_ledger.git.repo import Directory
 from prereg_ledger.ledger import frontmatter, layout
-from prereg_ledger.ledger.blocks import has_conflict_markers
-from prereg_ledger.ledger.entries import Freeze, Seal, SeenResult
+from prereg_ledger.ledger.entries import Seal, SeenResult
 from prereg_ledger.ledger.ids import require_id
 from prereg_ledger.ledger.protocol import Protocol
 from prereg_ledger.records import ids
 from prereg_ledger.records.outputs import beside
-from prereg_ledger.records.summary import Summary, summarise
 from prereg_ledger.text import globs
-from prereg_ledger.text.canonical import digest, is_opaque, line_at, line_count
-from prereg_ledger.text.visible import counted, quoted
+from prereg_ledger.text.canonical import digest, is_opaque, line_count
+from prereg_ledger.text.visible import quoted
 
-UNFILLED = "[FILL IN"
+
+@dataclass(frozen=True)
+class _Request:
+    """The command as it was given."""
+
+    records: tuple[Directory, ...]
+    id: str | None
+    results: Sequence[str]
+    protocol: Directory | None
+    snapshot: bool
+    results_seen: bool
+    commit: bool
+
+    def with_results_seen(self) -> str:
+        """The same command, for the folder that it was started in."""
+        valued = [("--id", self.id), ("--protocol", self.protocol), *(("--results", glob) for glob in self.results)]
+        words = [os.path.join(".", each) if os.fspath(each).startswith("-") else each for each in self.records]
+        words += [word for option, value in valued if value for word in (option, value)]
+        words += ["--snapshot"] * self.snapshot + ["--no-commit"] * (not self.commit)
+        return f"prereg freeze {' '.join(quoted(os.fspath(word)) for word in words)} --results-seen"
 
 
 def freeze(
@@ -28,145 +50,152 @@ def freeze(
     id: str | None = None,
     results: Sequence[str] = (),
     protocol: Directory | None = None,
+    snapshot: bool = False,
     results_seen: bool = False,
     commit: bool = True,
     repo: Directory = ".",
 ) -> list[Frozen]:
-    """Freeze these records in one commit. Raises Refusal if a result of one exists already."""
-    if not records or (len(records) > 1 and (id or protocol)):
-        raise PreregError("--id and --protocol need exactly one record", "Freeze the records one by one.")
+    """Freeze these files in one commit. Raises Refusal if a result exists already.
+
+    Files of one stem are one record, and so are all of them with `id`. `snapshot` freezes copies.
+    """
+    if not records:
+        raise PreregError("there is nothing to freeze", "Name the record's file.")
+    request = _Request(records, id, results, protocol, snapshot, results_seen, commit)
     with writing(repo) as writer:
-        intake = Intake(writer)
+        intake, named = Intake(writer), NamedFiles(writer)
         paths = list(dict.fromkeys(map(intake.locate, records)))
-        keys_path = intake.locate(protocol) if protocol else None
         for path in paths:
-            if path in intake.records:
-                name = intake.records[path]
+            if name := intake.records.get(path):
                 raise Refusal(f"already frozen, as {name}", f'Append to it: prereg amend {name} -m "…"', path=path)
-        texts = intake.read([*paths, keys_path] if keys_path else paths)
-        intake.records.update(dict.fromkeys(texts, ""))
-        frozen = []
-        for path in paths:
-            notes: list[str] = []
-            job = _Freezing(writer, intake, path, texts[path], notes)
-            keys_file = job.take_protocol(keys_path, texts[keys_path]) if keys_path else None
-            entry = job.entry(id, writer.globs(tuple(results)), keys_file, results_seen, commit)
-            frozen.append(Frozen(entry, None, notes))
+        plans = read_plans(writer, intake, paths, bool(id), intake.locate(protocol) if protocol else None)
+        if protocol and len(plans) > 1:
+            raise PreregError("--protocol needs exactly one record", "Join the files with --id, or freeze each alone.")
+        if not snapshot:
+            own = [file.path for plan in plans for file in (*plan.given, plan.keys_file) if file]
+            intake.records.update(dict.fromkeys(own, ""))
+        frozen = [_Freezing(writer, intake, named, request, plan).freeze() for plan in plans]
         made = writer.finish(f"Freeze {', '.join(each.entry.id for each in frozen)}"[:200], commit).commit
     return [Frozen(each.entry, made, each.notes) for each in frozen]
-
-
-def require_pins(writer: Writer, pins: tuple[str, ...], commit: bool) -> None:
-    """A pin is taken from the commit, so the file must be in it as it is on disk."""
-    if not pins:
-        return
-    history = writer.history
-    stored = (
-        {path: history.now(path) for path in globs.select(pins, history.paths)}
-        if commit
-        else writer.disk.staged_blobs()
-    )
-    stored = {path: stored[path] for path in globs.select(pins, sorted(stored)) if stored[path]}
-    for pin in pins:
-        if not pin.startswith("!") and not globs.select([pin], sorted(stored)):
-            raise Refusal(f"the pin `{pin}` matches no committed file", "Commit what you pin first.")
-    if differing := writer.disk.differing(pins, stored):
-        raise Refusal("this pinned file has changes that are not committed", "Commit it first.", path=differing[0])
 
 
 class _Freezing:
     """One record on its way into the ledger."""
 
-    def __init__(self, writer: Writer, intake: Intake, path: str, text: str, notes: list[str]) -> None:
-        self._writer, self._intake, self._path, self._text, self._notes = writer, intake, path, text, notes
-        self._refuse_unfinished()
-        self._summary: Summary = summarise(text, path)
+    def __init__(self, writer: Writer, intake: Intake, named: NamedFiles, request: _Request, plan: Plan) -> None:
+        self._writer, self._intake, self._named, self._request, self._plan = writer, intake, named, request, plan
+        self._main, self._summary = plan.given[0], plan.given[0].summary
+        self._notes = [f"{file.path} is sealed, but not read. {file.words.note}" for file in plan.given if file.words.note]
 
-    def take_protocol(self, path: str, text: str) -> Seal:
-        if self._summary.protocol:
-            raise Refusal("the record has `prereg:` keys of its own", "Keep the keys in one place.", path=self._path)
-        if is_opaque(text):
-            raise InvalidInput("not UTF-8 text", "Save the file as UTF-8.", path=path)
-        self._summary.use(frontmatter.file_source(text, path))
-        self._writer.files[path], self._writer.sealed[path] = None, text
-        return Seal(path=path, digest=digest(text), lines=line_count(text))
-
-    def entry(
-        self,
-        given_id: str | None,
-        given: tuple[str, ...],
-        keys_file: Seal | None,
-        results_seen: bool,
-        commit: bool,
-    ) -> Freeze:
-        summary = self._summary
-        protocol = summary.protocol or Protocol()
-        if summary.source:
-            ENVIRONMENT.check_gates(protocol, summary.source)
-        require_pins(self._writer, protocol.pins, commit)
-        record_id = self._choose_id(given_id, protocol)
-        positive = any(not glob.startswith("!") for glob in (*given, *protocol.results))
-        claimed = tuple(
-            dict.fromkeys([*(() if positive else self._default_globs(record_id)), *given, *protocol.claimed])
-        )
-        seen = self._intake.existing(claimed)
-        seen += [SeenResult(file=self._path)] * any(block.kind == "outcome" for block in summary.blocks)
-        if seen and not results_seen:
-            raise self._refusal(seen)
+    def freeze(self) -> Frozen:
+        self._plan.require_finished()
+        protocol = self._protocol()
+        record_id = self._choose_id(protocol)
+        claimed = self._claims(record_id, protocol)
+        seen = self._seen(claimed)
+        others = [*self._plan.given[1:], *self._included(claimed)]
         self._note_promises(protocol)
-        keys = {"results": claimed, "seen": seen, "protocol_file": keys_file}
-        return self._intake.entry(record_id, self._path, self._text, summary, summary.blocks, **keys)
+        main, keys_file = self._seal(record_id, self._main), self._plan.keys_file
+        keys = {
+            "results": claimed,
+            "seen": seen,
+            "protocol_file": self._seal(record_id, keys_file) if keys_file else None,
+            "files": [self._seal(record_id, file) for file in others],
+            "snapshot_of": self._main.path if self._request.snapshot else None,
+            "data_at_freeze": self._data_at_freeze([self._main, *others], protocol, seen),
+        }
+        entry = self._intake.entry(record_id, main.path, self._main.text, self._summary, self._summary.blocks, **keys)
+        return Frozen(entry, None, self._notes)
 
-    def _refuse_unfinished(self) -> None:
-        text, path = self._text, self._path
-        if is_opaque(text):
-            if b"\nprereg:" in (self._writer.disk.raw(path) or b"").replace(b"\0", b"")[:4096]:
-                raise InvalidInput("not UTF-8, so its `prereg:` keys cannot be read", "Save it as UTF-8.", path=path)
-            self._notes.append("The file is not UTF-8 text: it is hashed as bytes, and nothing is read from it.")
-        elif not text[frontmatter.body_start(text) :].strip():
-            raise Refusal("the record is empty", "Write down the prediction first.", path=path)
-        elif UNFILLED in text:
-            message = f"the template is not filled in: {counted(text.count(UNFILLED), 'gap')} left"
-            raise Refusal(message, f"Replace each {UNFILLED}: …].", path=path, line=line_at(text, text.index(UNFILLED)))
-        elif has_conflict_markers(text):
-            raise Refusal("the record holds conflict markers", "Resolve the conflict first.", path=path)
+    def _protocol(self) -> Protocol:
+        if keys_file := self._plan.keys_file:
+            if is_opaque(keys_file.text):
+                raise InvalidInput("not text", "Save the keys as a YAML file.", path=keys_file.path)
+            self._summary.use(frontmatter.file_source(keys_file.text, keys_file.path))
+        protocol = self._summary.protocol or Protocol()
+        if self._summary.source:
+            ENVIRONMENT.check_gates(protocol, self._summary.source)
+        require_pins(self._writer, protocol.pins, self._request.commit)
+        return protocol
 
-    def _choose_id(self, given: str | None, protocol: Protocol) -> str:
+    def _choose_id(self, protocol: Protocol) -> str:
+        given, path = self._request.id, self._main.path
         if given and protocol.id and given != protocol.id:
-            raise Refusal(f"--id says {given}, and the record's keys say {protocol.id}", "Drop --id.", path=self._path)
-        record_id = given or (self._summary.id.value if self._summary.id else ids.id_from_path(self._path))
+            raise Refusal(f"--id says {given}, and the record's keys say {protocol.id}", "Drop --id.", path=path)
+        record_id = given or (self._summary.id.value if self._summary.id else ids.id_from_path(path))
         if not record_id:
-            raise Refusal("no ID can be made from this name", "Choose one with --id.", path=self._path)
+            raise Refusal("no ID can be made from this name", "Choose one with --id.", path=path)
         require_id(record_id)
-        if holder := self._intake.holder(record_id, self._path):
-            raise Refusal(f"the ID {record_id} is in use, by {holder}", "Choose another with --id.", path=self._path)
+        if holder := self._intake.holder(record_id, self._sealed_path(record_id, self._main)):
+            raise Refusal(f"the ID {record_id} is in use, by {holder}", "Choose another with --id.", path=path)
         return record_id
 
-    def _default_globs(self, record_id: str) -> list[str]:
-        found = [f"{layout.DEFAULT_RESULTS}{record_id}/", *ids.same_stem_globs(self._path)]
-        for named, line in self._summary.result_paths:
-            glob = globs.normalise(beside(self._path, named))
-            if claims.candidates([glob], self._writer.history.paths):
-                self._notes.append(f"Line {line} names {glob}, which is in history already, so it is not claimed.")
-            elif not glob.startswith("!"):
-                found.append(glob)
-        return found
+    def _claims(self, record_id: str, protocol: Protocol) -> tuple[str, ...]:
+        given = self._writer.globs(tuple(self._request.results))
+        found = []
+        if all(glob.startswith("!") for glob in (*given, *protocol.results)):
+            found = [f"{layout.DEFAULT_RESULTS}{record_id}/", *ids.same_stem_globs(self._main.path)]
+            for named, line in self._summary.result_paths:
+                glob = globs.normalise(beside(self._main.path, named))
+                if claims.candidates([glob], self._writer.history.paths):
+                    self._notes.append(f"Line {line} names {glob}, which is in history already, so it is not claimed.")
+                elif not glob.startswith("!"):
+                    found.append(glob)
+        return tuple(dict.fromkeys([*found, *given, *protocol.claimed]))
 
-    def _refusal(self, seen: list[SeenResult]) -> Refusal:
-        outcome = next((block.line for block in self._summary.blocks if block.kind == "outcome"), None)
-        listed = [f"the outcome at line {outcome}" if each.file == self._path else each.file for each in seen[:3]]
-        more = f" and {len(seen) - 3:,} more" if len(seen) > 3 else ""
-        fix = (
-            "If these are not this study's results, name other paths with --results.\n"
-            "If they are, they will be stamped retrospective. To say so, add --results-seen:\n"
-            f"prereg freeze {quoted(self._path)} --results-seen"
-        )
-        return Refusal(f"results exist already: {', '.join(listed)}{more}", fix, path=self._path)
+    def _seen(self, claimed: tuple[str, ...]) -> list[SeenResult]:
+        seen = self._intake.existing(claimed)
+        outcomes = [(file, each) for file in self._plan.given for each in file.summary.blocks if each.kind == "outcome"]
+        if (seen or outcomes) and not self._request.results_seen:
+            names = [*(each.file for each in seen), *(f"the outcome at line {each.line}" for _, each in outcomes)]
+            more = f" and {len(names) - 3:,} more" if len(names) > 3 else ""
+            fix = (
+                "If these are not this study's results, name other paths with --results.\n"
+                "If they are, they will be stamped retrospective. To say so, add --results-seen:\n"
+            )
+            path = (outcomes[0][0] if outcomes else self._main).path
+            message = f"results exist already: {', '.join(names[:3])}{more}"
+            raise Refusal(message, fix + self._request.with_results_seen(), path=path)
+        return seen + [SeenResult(file=self._main.path)] * bool(outcomes)
+
+    def _included(self, claimed: tuple[str, ...]) -> list[PlanFile]:
+        """A manuscript includes its tables of results too. Those are no part of the plan."""
+        files = {}
+        for each, file in self._plan.included:
+            if claims.candidates(claimed, [each.path]):
+                continue
+            if file:
+                files[file.path] = file
+            else:
+                place = f"{each.named_in}:{each.line}"
+                self._notes.append(f"{place} includes {each.path}, which is not in the repository, so it is not frozen.")
+        return list(files.values())
+
+    def _sealed_path(self, record_id: str, file: PlanFile) -> str:
+        return layout.snapshot_path(record_id, file.path) if self._request.snapshot else file.path
+
+    def _seal(self, record_id: str, file: PlanFile) -> Seal:
+        """Put the file among those to commit. A snapshot's original is committed too, and is not sealed."""
+        writer, path = self._writer, self._sealed_path(record_id, file)
+        writer.files[file.path] = None
+        if path != file.path:
+            if writer.disk.raw(path) not in (None, file.content):
+                raise Refusal("another file stands where the snapshot goes", "Move it, or choose another ID.", path=path)
+            writer.files[path] = file.content
+        writer.sealed[path] = file.text
+        return Seal(path=path, digest=digest(file.text), lines=line_count(file.text))
+
+    def _data_at_freeze(self, files: list[PlanFile], protocol: Protocol, seen: list[SeenResult]) -> list[str]:
+        words = "\n".join(file.words.text or "" for file in files)
+        data, scripts = self._named.find(self._main.path, words, protocol.pins)
+        known = {*(file.path for file in files), *(each.file for each in seen)}
+        if scripts := [path for path in scripts if path not in known]:
+            self._notes.append(f"It names {', '.join(scripts[:5])}, which may still change. `pins` would hold them.")
+        return [path for path in data if path not in known and path not in self._intake.records]
 
     def _note_promises(self, protocol: Protocol) -> None:
         if early := claims.candidates(protocol.precedes, self._writer.history.paths):
             self._notes.append(f"{early[0]} is in history already, so `precedes` is broken from the start.")
-        known = {name.casefold() for name in self._writer.judgement.studies}
         for name in protocol.supersedes:
-            if name.casefold() not in known:
+            if name.casefold() not in map(str.casefold, self._writer.judgement.studies):
                 self._notes.append(f"It supersedes {name}, which is not in this ledger.")

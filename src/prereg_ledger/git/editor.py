@@ -8,10 +8,11 @@ from prereg_ledger.git.repo import Repo
 from prereg_ledger.git.transaction import private_folder
 
 
-def compose(repo: Repo) -> Path:
+def compose(repo: Repo, template: str = "") -> Path:
     """The file that was written. It stays until the caller removes it, so a refused text opens again."""
     draft = private_folder(repo) / "BLOCK.md"
-    draft.touch()
+    if not (draft.is_file() and draft.read_bytes().strip()):
+        draft.write_bytes(template.encode())
     # Git runs an alias in its own shell, as it runs an editor, on every system.
     alias = 'alias.prereg-edit=!f() { eval "$(git var GIT_EDITOR)" \'"$1"\'; }; f'
     if subprocess.run(["git", "-c", alias, "prereg-edit", str(draft)], cwd=repo.root, check=False).returncode:

@@ -97,6 +97,12 @@ class WorkingCopy:
             add_changes(changes, output, lambda commit: numbers.setdefault(commit, len(numbers)), self._repo.empty_blob)
         return {path: change.new for path, own in changes.by_path.items() for change in own if change.new}
 
+    def ignored(self, paths: list[str]) -> list[str]:
+        """Those of the paths that git ignores. It ignores no file that is in the index."""
+        flags = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--")
+        listed = self._repo.fields(*flags, *(paths if len(paths) <= _MAX_PATHSPECS else [])) if paths else []
+        return sorted(set(listed) & set(paths))
+
     def unmerged(self, path: str) -> bool:
         return bool(self._repo.fields("ls-files", "-z", "--unmerged", "--", path))
 

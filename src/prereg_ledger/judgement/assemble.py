@@ -9,6 +9,7 @@ from prereg_ledger.core.stamp import worst
 from prereg_ledger.core.studies import timing
 from prereg_ledger.judgement.model import Judgement
 from prereg_ledger.ledger.entries import Link, Run
+from prereg_ledger.ledger.protocol import Protocol
 from prereg_ledger.report.findings import Finding
 from prereg_ledger.report.model import BlockReport, DisclosureReport, RecordReport, Report, ResultReport, RunReport
 
@@ -95,6 +96,7 @@ def _block(study: Study, sealed: SealedBlock, ids: list[str]) -> BlockReport:
 def _record(judgement: Judgement, study: Study) -> RecordReport:
     ids, links = judgement.graph.ids, [link for link, _ in study.entries_of(Link)]
     runs = sorted((run for run, _ in study.entries_of(Run)), key=lambda run: run.started)
+    stating: list[Protocol | Link | None] = [study.protocol, *(sealed.overrides for sealed in study.blocks), *links]
     return RecordReport(
         id=study.id,
         path=study.path,
@@ -114,7 +116,8 @@ def _record(judgement: Judgement, study: Study) -> RecordReport:
         runs=[RunReport(run.started, list(run.command), run.exit_code, run.commit) for run in runs],
         files=[file.head.path for file in study.files if file.seal in study.entry.files],
         snapshot_of=study.entry.snapshot_of,
-        registrations=[link.registration for link in links if link.registration],
+        data_at_freeze=list(study.entry.data_at_freeze),
+        registrations=list(dict.fromkeys(each.registration for each in stating if each and each.registration)),
     )
 
 

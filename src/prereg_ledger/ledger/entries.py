@@ -58,6 +58,7 @@ class Freeze(Strict):
     files: tuple[Seal, ...] = Field((), description="Other files of the record: renderings, and what it includes.")
     snapshot_of: str | None = Field(None, description="The file that goes on changing, if the plan is a copy of it.")
     registered_at: str | None = Field(None, description="For an adopted record, the commit of its registered version.")
+    data_at_freeze: tuple[str, ...] = Field((), description="Data that the plan names or pins, and that existed.")
     ignore_case: bool = Field(False, description="Whether globs ignore letter case, as git did at the freeze.")
 
 
@@ -117,13 +118,21 @@ class Cosign(Strict):
     signature: str
 
 
+class TimestampedFile(Strict):
+    """A file that is sealed beside the plan, by the digest of its seal, and the blocks that it had."""
+
+    seal: Digest
+    blocks: tuple[str, ...] = ()
+
+
 class Timestamp(Strict):
-    """An RFC 3161 reply, in base64, over the digest of the frozen text and the named blocks."""
+    """An RFC 3161 reply, in base64, over the frozen text and the named blocks, and over `files` if there are any."""
 
     format: Format
     entry: Literal["timestamp"]
     digest: Digest
     blocks: tuple[str, ...] = ()
+    files: tuple[TimestampedFile, ...] = ()
     authority: str
     nonce: int
     token: str
@@ -131,7 +140,8 @@ class Timestamp(Strict):
 
 Entry = Freeze | Link | BlockFile | Disclosure | Run | Cosign | Timestamp
 FORMAT_2_KEYS = {
-    "freeze": ("files", "snapshot_of", "registered_at", "ignore_case"),
+    "freeze": ("files", "snapshot_of", "registered_at", "data_at_freeze", "ignore_case"),
+    "timestamp": ("files",),
     "link": ("registration",),
 }
 """An entry that uses one of these is stored as format 2."""

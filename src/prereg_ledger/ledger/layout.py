@@ -18,3 +18,8 @@ def owner(path: str) -> str | None:
     """The ID whose entry this path is, if it is an entry."""
     parts = path.split("/")
     return parts[1] if len(parts) == 3 and parts[0] == LEDGER and path.endswith(".yaml") else None
+
+
+def snapshot_path(record_id: str, path: str) -> str:
+    """Where the frozen copy of a file is. Quarto and bookdown render nothing in a folder that starts with `_`."""
+    return f"_snapshots/{record_id}/{path}"

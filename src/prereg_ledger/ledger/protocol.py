@@ -23,6 +23,12 @@ def _listed(value: Any) -> Any:
     return [] if value is None else [value] if isinstance(value, str) else value
 
 
+def check_registration(address: str) -> str:
+    if not re.fullmatch(r"https?://[^\s/@]+(?:/\S{0,500})?", address) or not address.isprintable():
+        raise ValueError("write the registration's whole address, as in https://osf.io/abcde")
+    return address
+
+
 def _cosigner(line: str) -> str:
     if not re.fullmatch(r"[\w.@+-]+ +(?:ssh|ecdsa|sk)-[\w.@-]+ +[A-Za-z0-9+/]{40,}=*(?: .*)?", line):
         raise ValueError("write a name and then the public key, as in `lead ssh-ed25519 AAAA…`")
@@ -37,6 +43,7 @@ def _iso_date(value: Any) -> Any:
 
 Many = Annotated[tuple[_T, ...], BeforeValidator(_listed)]
 Glob = Annotated[str, AfterValidator(lambda glob: globs.normalise(glob))]
+Registration = Annotated[str, AfterValidator(check_registration)]
 RecordId = Annotated[str, AfterValidator(check_id)]
 Word = Annotated[str, Field(min_length=1)]
 KeyValue = Annotated[Word, WithJsonSchema({"type": ["string", "number", "boolean"]})]
@@ -128,6 +135,7 @@ class Protocol(Strict):
     order: tuple[Stage, ...] = ()
     one_attempt: bool = False
     hold: bool = False
+    registration: Registration | None = None
     due: Annotated[datetime.date | None, BeforeValidator(_iso_date)] = None
     supersedes: Many[RecordId] = ()
     cosigners: Many[Annotated[str, AfterValidator(_cosigner)]] = ()
@@ -152,10 +160,11 @@ class Protocol(Strict):
 
     @property
     def needs_format_2(self) -> bool:
-        """Whether it has a table or a function that a reader of format 1 would call invalid."""
+        """Whether it has a key, a table or a function that a reader of format 1 would call invalid."""
         expressions = [*self.metrics.values(), *(gate.when for gate in self.gates if gate.when)]
         called = {name for text in expressions for name in _TEXT_OR_CALL.findall(text) if name}
-        return bool(called - _FORMAT_1_CALLS) or any(isinstance(table, DataTable) for table in self.data.values())
+        keyed = any(isinstance(table, DataTable) for table in self.data.values())
+        return bool(called - _FORMAT_1_CALLS or keyed or self.registration)
 
     @property
     def vocabulary(self) -> tuple[str, ...]:

@@ -3,12 +3,14 @@
 import re
 
 from prereg_ledger.ledger.frontmatter import body_start
+from prereg_ledger.records.formats.markdown import without_comments
 from prereg_ledger.records.hypotheses import name_of
 from prereg_ledger.records.paragraphs import Passage
 from prereg_ledger.records.passages import answers, passages
 from prereg_ledger.text.patterns import pattern
 
 _LONGEST_FORM = 200_000
+_OPENING = 200
 _PROMPTS_OF_A_FORM = 5
 _DESIGN = ("hypotheses", "sample_size", "outcomes", "exclusions", "analysis")
 _ABOUT_THE_FILE = pattern(
@@ -20,13 +22,24 @@ def is_blank_form(text: str) -> bool:
     """Whether the text asks for a study's design, and holds nothing but a title, questions and prompts."""
     if len(text) > _LONGEST_FORM:
         return False
-    lines = text[body_start(text) :].split("\n")
-    found = passages(lines, list(range(1, len(lines) + 1)))
-    if not any(passage.topic in _DESIGN for passage in found):
+    body = without_comments(text[body_start(text) :])
+    # A plan says something in its first paragraphs, which spares reading the rest.
+    opening_ends = body.find("\n\n", _OPENING)
+    if opening_ends > 0 and _has_answer(_passages(body[:opening_ends]), is_form=True):
         return False
-    has_title = found[0].form == "paragraph" and not found[0].topic and not found[0].text.endswith(".")
+    found = _passages(body)
     is_form = len(found) - len(answers(found)) >= _PROMPTS_OF_A_FORM
-    return not any(_says_something(passage, is_form) for passage in answers(found[has_title:]))
+    return any(passage.topic in _DESIGN for passage in found) and not _has_answer(found, is_form)
+
+
+def _passages(text: str) -> list[Passage]:
+    lines = text.split("\n")
+    return passages(lines, list(range(1, len(lines) + 1)))
+
+
+def _has_answer(found: list[Passage], is_form: bool) -> bool:
+    has_title = bool(found) and found[0].form == "paragraph" and not (found[0].topic or found[0].text.endswith("."))
+    return any(_says_something(passage, is_form) for passage in answers(found[has_title:]))
 
 
 def _says_something(passage: Passage, is_form: bool) -> bool:

@@ -12,6 +12,8 @@ from prereg_ledger.records.markup import as_markdown, tidied
 from prereg_ledger.records.topics import Topic
 from prereg_ledger.text.lines import plain
 
+# An indented paragraph of a plan is prose, and so is the text inside a <div>.
+_PARSER = MarkdownIt("commonmark").enable("table").disable(["inline", "code", "html_block"])
 _PROSE_FENCES = ("", "text", "txt", "plain", "math")
 
 
@@ -40,9 +42,7 @@ class Passage:
 def parse(lines: list[str], numbers: list[int]) -> Iterator[Passage]:
     """`numbers` gives the line in the file for each of `lines`."""
     source = as_markdown(lines)
-    # An indented paragraph of a plan is prose, and so is the text inside a <div>.
-    parser = MarkdownIt("commonmark").enable("table").disable(["inline", "code", "html_block"])
-    tokens = parser.parse("\n".join(source))
+    tokens = _PARSER.parse("\n".join(source))
     cells: list[str] = []
     header: tuple[str, ...] = ()
     row_start, piped, depth = 0, False, 0

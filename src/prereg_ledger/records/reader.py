@@ -15,7 +15,7 @@ from prereg_ledger.records.paragraphs import Passage
 from prereg_ledger.records.passages import answers, passages
 from prereg_ledger.records.summary import Summary, summarise
 from prereg_ledger.text import yamlio
-from prereg_ledger.text.canonical import ENCODINGS, canonical, decode, digest, is_opaque, line_at
+from prereg_ledger.text.canonical import canonical, decode, digest, is_opaque, line_at
 from prereg_ledger.text.lines import reflow, spaced
 
 MAX_LINES = 100_000
@@ -23,7 +23,7 @@ MAX_LINES = 100_000
 
 def read_plan(path: str, content: bytes, read: Read | None = None) -> Reading:
     """What this file says. With `read`, the files that it includes are read as part of it."""
-    format, sealed = format_of(path), canonical(content, ENCODINGS)
+    format, sealed = format_of(path), canonical(content)
     file = Reading(path=path, digest=digest(sealed), opaque=is_opaque(sealed), format=format.name)
     included = included_files(path, read) if read else []
     inserted = included_lines(path, included, read) if read else {}

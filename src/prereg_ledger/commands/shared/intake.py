@@ -87,7 +87,8 @@ class Intake:
         listed = [
             FrozenBlock(kind=each.kind, line=each.line, lines=each.text.count("\n"), date=each.date) for each in blocks
         ]
-        recoded = not is_opaque(text) and is_opaque(canonical(self._writer.disk.raw(path) or b"", UTF_8))
+        content = self._writer.files.get(path) or self._writer.disk.raw(path) or b""
+        recoded = not is_opaque(text) and is_opaque(canonical(content, UTF_8))
         needs_format_2 = recoded or (summary.protocol and summary.protocol.needs_format_2)
         entry = Freeze.model_validate(
             {
@@ -106,7 +107,8 @@ class Intake:
         )
         self._ids[record_id.casefold()] = path
         self._writer.add_entry(record_id, entry)
-        self._writer.files[path], self._writer.sealed[path] = None, text
+        self._writer.files.setdefault(path, None)
+        self._writer.sealed[path] = text
         return entry
 
     @cached_property

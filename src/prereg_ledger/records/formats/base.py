@@ -31,6 +31,8 @@ class Format:
     """Gives the file's words as Markdown, and imports its library only then. None if they are read as they stand."""
     isolated: bool = True
     """Whether `convert` runs in a child process, under limits on time and memory."""
+    compare_source: bool = False
+    """Whether diffs show the file's own text, because people edit it and `convert` leaves parts of it out."""
     includes: Callable[[str], Iterable[Include]] | None = None
 
 

@@ -134,4 +134,4 @@ def _table(node: Any, l2tobj: Any) -> str:
     return "\n".join(["\n", rows[0], "|---" * (rows[0].count("|") - 1) + "|", *rows[1:], "\n"])
 
 
-FORMAT = Format("LaTeX", (".tex", ".latex", ".ltx", ".rnw"), convert=convert, includes=includes)
+FORMAT = Format("LaTeX", (".tex", ".latex", ".ltx", ".rnw"), convert=convert, compare_source=True, includes=includes)

@@ -1,0 +1,73 @@
+"""The data and the scripts that a plan names, and that exist already."""
+
+import os
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+
+from prereg_ledger.commands.shared.writing import Writer
+from prereg_ledger.text import globs
+from prereg_ledger.text.patterns import pattern
+
+_NAME = pattern(r"(?<![\w./*:-])[\w.*-]++(?:/[\w.*-]*+)*+|(?<=[`\"'])[\w./-]+(?: [\w./-]+){1,6}\.\w+(?=[`\"'])")
+_DATA = pattern(
+    r"\.(?:csv|tsv|jsonl?|parquet|feather|arrow|rds|rda|rdata|sav|dta|sas7bdat|xlsx?|ods|np[yz]|h5|hdf5|nc|mat|pkl"
+    r"|sqlite|db|dat|edf|nii|fast[aq]|zip)(?:\.gz)?$|(?:^|/)data/.*\.txt$"
+)
+_SCRIPT = pattern(r"\.(?:py|r|jl|m|do|sh|stan|sas|sps|sql|ipynb)$")
+_MOST_OF_ONE_NAME = 20
+
+
+class NamedFiles:
+    def __init__(self, writer: Writer) -> None:
+        self._writer = writer
+
+    def find(self, plan: str, words: str, pins: tuple[str, ...]) -> tuple[list[str], list[str]]:
+        """The data that the text names or pins, and the scripts that it names and does not pin."""
+        data, scripts = [], []
+        names = {found.rstrip(".").removeprefix("./") for found in _NAME.findall(words) if "." in found or "/" in found}
+        wanted = [name for name in names if "/" in name or _is_data(name) or _SCRIPT.search(name.lower())]
+        for name, paths in [*((name, self._resolve(plan, name)) for name in wanted), *self._pinned(pins)]:
+            own = [path for path in paths if _is_data(path)]
+            # A folder with many files stands for them.
+            data += own if len(own) <= _MOST_OF_ONE_NAME else [posixpath.commonpath(own) + "/"]
+            scripts += [path for path in paths if _SCRIPT.search(path.lower()) and _SCRIPT.search(name.lower())]
+        return sorted(set(data)), sorted(set(scripts).difference(globs.select(pins, sorted(scripts))))
+
+    def _pinned(self, pins: tuple[str, ...]) -> Iterator[tuple[str, list[str]]]:
+        for pin in pins:
+            if not pin.startswith("!"):
+                yield pin, globs.select([pin, *(each for each in pins if each.startswith("!"))], self._existing)
+
+    def _resolve(self, plan: str, name: str) -> list[str]:
+        """A name may start at the plan's folder or at the root. A bare name fits the only file that has it."""
+        for folder in (posixpath.dirname(plan), ""):
+            path = posixpath.normpath(posixpath.join(folder, name))
+            if path.startswith(("..", "*")) or path == "." or path.count("*") > 4:
+                continue
+            if found := globs.select([path], self._existing):
+                return found
+        namesakes = self._by_name.get(name, [])
+        return namesakes if len(namesakes) == 1 else []
+
+    @cached_property
+    def _existing(self) -> list[str]:
+        """The files of the head and those on disk, ignored ones too. A DVC pointer stands for its file."""
+        history = self._writer.history
+        listed = self._writer.repo.fields("ls-files", "-z", "--cached", "--others")
+        paths = {*listed, *(path for path in history.paths if history.now(path))}
+        return sorted({os.fsencode(path).decode(errors="replace").removesuffix(".dvc") for path in paths})
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        """A bare name is not looked for in hidden folders and installed packages."""
+        by_name = defaultdict(list)
+        for path in self._existing:
+            if not (path.startswith((".", "renv/")) or "/site-packages/" in path or "node_modules/" in path):
+                by_name[posixpath.basename(path)].append(path)
+        return by_name
+
+
+def _is_data(path: str) -> bool:
+    return bool(_DATA.search(path.lower()))

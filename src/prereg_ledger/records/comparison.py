@@ -1,0 +1,33 @@
+"""Two versions of a plan's file, as the texts that are compared word by word."""
+
+from typing import NamedTuple
+
+from prereg_ledger.records.formats import format_of, readable
+from prereg_ledger.text import diffs
+from prereg_ledger.text.canonical import canonical, is_opaque
+
+
+class Versions(NamedTuple):
+    old: str
+    new: str
+    extracted: bool
+    """Whether a reader gave the texts, so that what it cannot see is not compared."""
+
+    @property
+    def no_word_changed(self) -> str | None:
+        """The sentence that says so, if that is so."""
+        if not diffs.same_words(self.old, self.new):
+            return None
+        if self.extracted:
+            return "No word changed: it was saved again, or a picture, an output, a header or the layout changed."
+        return "No word changed, only spaces or line breaks."
+
+
+def comparable(path: str, old: bytes, new: bytes) -> Versions | None:
+    """None if either version cannot be read."""
+    format = format_of(path)
+    if format.convert and not format.compare_source:
+        before, after = readable(path, old).text, readable(path, new).text
+        return Versions(before, after, True) if before and after else None
+    before, after = canonical(old), canonical(new)
+    return None if is_opaque(before) or is_opaque(after) else Versions(before, after, False)
