@@ -6,7 +6,7 @@ from lab import EDITED, FREEZE, GOOD, PLAN, block
 
 def test_restore_saves_what_it_replaces(frozen):
     frozen.write({"plan.md": EDITED, FREEZE: None})
-    assert "+Accept if the gain is at least 0.01" in frozen.prereg("diff", "S").out
+    assert "is at least [-0.05-] {+0.01+}" in frozen.prereg("diff", "S").out
     frozen.prereg("restore", "S")
     assert frozen.git("status", "--porcelain") == ""
     assert [file.read_text() for file in frozen.path.glob(".git/prereg/replaced/*")] == [EDITED]

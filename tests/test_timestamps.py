@@ -151,3 +151,27 @@ def test_a_root_in_der(frozen, office, authority):
     office.spawn("openssl", "x509", "-in", "root.pem", "-outform", "DER", "-out", "root.cer")
     frozen.prereg(*authority.flags)
     assert statuses(frozen, office.path / "root.cer") == ["valid"]
+
+
+def test_a_timestamp_covers_every_sealed_file(lab, authority):
+    texts = {"plan.txt": PLAN, "plan.tex": "H1: It helps.\n", "keys.yaml": "one_attempt: true\n"}
+    lab.write(texts)
+    lab.prereg("freeze", "plan.txt", "plan.tex", "--id", "S", "--protocol", "keys.yaml")
+    lab.write({"more.tex": "The sample grows.\n"})
+    lab.prereg("amend", "S", "--file", "more.tex")
+    lab.prereg(*authority.flags)
+    in_order = [PLAN, "The sample grows.\n", texts["plan.tex"], texts["keys.yaml"]]
+    listing = "".join(f"sha256:{hashlib.sha256(text.encode()).hexdigest()}\n" for text in in_order)
+    assert hashlib.sha256(listing.encode()).digest() in authority.queries[0]
+    lab.prereg("amend", "S", "--kind", "note", "-m", "Later.")
+    (stamp,) = lab.record().timestamps
+    assert (stamp.status, stamp.leaves_out, lab.rules()) == ("unchecked", [], [])
+
+
+def test_a_timestamp_of_the_plan_alone_says_what_it_leaves_out(frozen, authority):
+    frozen.prereg(*authority.flags, "--no-commit")
+    frozen.write({"more.tex": "The sample grows.\n"})
+    frozen.prereg("amend", "S", "--file", "more.tex")
+    frozen.git("commit", "-qm", "Timestamp")
+    (stamp,) = frozen.record().timestamps
+    assert stamp.status == "unchecked" and [path[-4:] for path in stamp.leaves_out] == [".tex"]

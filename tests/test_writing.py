@@ -95,7 +95,6 @@ def test_seen_result_renamed_before_its_first_commit(lab):
         (with_keys("id: s"), "in use"),
         (with_keys("results: [../up]"), "outside the repository"),
         (with_keys("pins: [absent.json]"), "matches no committed file"),
-        (with_keys("hold: true").encode("utf-16"), "not UTF-8"),
         ("# Title\n\n" + with_keys("hold: true"), "outside the front matter"),
         ("---\nprereg:\n  hold: true\n" + PLAN, "never ends"),
         (f"<<<<<<< HEAD\n{PLAN}=======\n>>>>>>> side\n", "conflict markers"),

@@ -10,7 +10,14 @@ from prereg_ledger.text.visible import counted
 
 
 def freeze(
-    records: Annotated[list[str], Argument(metavar="RECORD", help="The files to freeze. Those of one stem, or with --id, are one record.", show_default=False)],
+    records: Annotated[
+        list[str],
+        Argument(
+            metavar="RECORD",
+            help="The files to freeze. Those of one stem, or with --id, are one record.",
+            show_default=False,
+        ),
+    ],
     id: Annotated[str | None, Option("--id", metavar="ID", help="Default: from the record, or its name.")] = None,
     results: Annotated[list[str] | None, Option(metavar="GLOB", help="Where the results will be. Repeatable.")] = None,
     protocol: Annotated[str | None, Option(metavar="FILE", help="Take the protocol keys from a second file.")] = None,
@@ -27,7 +34,13 @@ def freeze(
     Example: prereg freeze plan.md --id DEPTH-1 --results 'results/depth/**'
     """
     frozen = api.freeze(
-        *records, id=id, results=results or (), protocol=protocol, snapshot=snapshot, results_seen=results_seen, commit=not no_commit
+        *records,
+        id=id,
+        results=results or (),
+        protocol=protocol,
+        snapshot=snapshot,
+        results_seen=results_seen,
+        commit=not no_commit,
     )
     with Screen() as screen:
         for each in frozen:

@@ -6,8 +6,8 @@ import posixpath
 import typing
 from collections.abc import Sequence
 
-from prereg_ledger.commands.shared.pins import repinning, require_pins
 from prereg_ledger.commands.shared.environment import ENVIRONMENT
+from prereg_ledger.commands.shared.pins import repinning, require_pins
 from prereg_ledger.commands.shared.session import find_study
 from prereg_ledger.commands.shared.writing import Writer, Written, writing
 from prereg_ledger.core import protocols
@@ -20,12 +20,13 @@ from prereg_ledger.ledger import layout
 from prereg_ledger.ledger.blocks import has_conflict_markers, split_appended
 from prereg_ledger.ledger.deviations import without_empty_fields
 from prereg_ledger.ledger.entries import BlockFile
-from prereg_ledger.records.formats import format_of, is_lfs_pointer
 from prereg_ledger.ledger.labels import AMENDING, Kind
+from prereg_ledger.records.formats import format_of, is_lfs_pointer
 from prereg_ledger.records.summary import check_size
 from prereg_ledger.text.canonical import UTF_8, canonical, digest, is_opaque, line_count
 from prereg_ledger.text.lines import scan
-from prereg_ledger.text.visible import counted, quoted
+from prereg_ledger.text.pathspecs import pathspec
+from prereg_ledger.text.visible import counted
 
 
 def amend(
@@ -125,7 +126,8 @@ def _append(writer: Writer, study: Study, state: State, raw: bytes, text: str, c
         writer.files[study.path] = None  # An interrupted run wrote this very block.
         return
     if pending and commit:
-        fix = f"git commit {quoted(study.path)}\nOr, to drop that text: prereg restore {study.id}"
+        fix = f'git commit -m "Append a block" -- {pathspec(study.path)}\n'
+        fix += f'# Or, to drop that text: prereg restore {study.id}'
         raise Refusal("the file has appended text that is not committed", fix, path=study.path)
     ending = b"\r\n" if b"\r\n" in raw else b"\n"
     data = raw.rstrip(b" \t\r\n") + ending * 2 + text.encode().replace(b"\n", ending)

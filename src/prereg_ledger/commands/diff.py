@@ -5,27 +5,37 @@ from typing import TYPE_CHECKING
 from prereg_ledger.errors import Unproven
 from prereg_ledger.git.repo import Directory, Repo
 from prereg_ledger.text import diffs
-from prereg_ledger.text.canonical import canonical, is_opaque
+from prereg_ledger.text.visible import one_line, quoted
 
 if TYPE_CHECKING:
-    pass
+    from prereg_ledger.commands.shared.comparing import Difference
 
 
 def diff(id: str, repo: Directory = ".") -> str:
-    """A unified diff of the frozen text against today's; empty if they are the same."""
+    """What changed in the record's files since the freeze, word by word; empty if nothing did."""
+    from prereg_ledger.commands.shared.comparing import differences
     from prereg_ledger.commands.shared.session import examine_head, find_study
     from prereg_ledger.git.worktree import WorkingCopy
+    from prereg_ledger.ledger.entries import BlockFile
 
     opened = Repo(repo)
     judgement = examine_head(opened)
     study = find_study(judgement, id)
-    document = next(iter(study.files), None)
-    if not (document and document.found):
+    if not (study.files and all(file.found for file in study.files)):
         raise Unproven(f"no commit in this clone holds the frozen text of {study.id}", "Run `prereg verify`.")
-    today = document.head.actual or ""
-    if opened.has_worktree:
-        changed = WorkingCopy(opened).changed({study.path: judgement.history.now(study.path)})
-        today = canonical(changed[study.path] or b"") if changed else today
-    if today != document.frozen and (is_opaque(today) or is_opaque(document.frozen)):
-        return "The files differ, and one of them is not text.\n"
-    return diffs.unified(document.frozen, today)
+    found = differences(judgement.moves, study, WorkingCopy(opened) if opened.has_worktree else None)
+    beside = [(file.head.path, file.seal.kind) for file in study.files if isinstance(file.seal, BlockFile)]
+    parts = [f"=== {one_line(each.path)}\n{_described(each, study.id)}" for each in found]
+    return "".join([*parts, *(f"=== {one_line(path)}\nA block was added: {kind}.\n" for path, kind in beside)])
+
+
+def _described(difference: "Difference", record_id: str) -> str:
+    versions = difference.versions
+    if difference.gone:
+        return "The file is gone.\n"
+    if not versions:
+        return "The file differs, and the text of one version cannot be read.\n"
+    if not versions.no_word_changed:
+        return diffs.marked(diffs.word_diff(versions.old, versions.new))
+    remedy = "" if difference.is_original else f"To put it back:\nprereg restore {quoted(record_id)}\n"
+    return f"{versions.no_word_changed}\n{remedy}"

@@ -85,7 +85,9 @@ class _Freezing:
     def __init__(self, writer: Writer, intake: Intake, named: NamedFiles, request: _Request, plan: Plan) -> None:
         self._writer, self._intake, self._named, self._request, self._plan = writer, intake, named, request, plan
         self._main, self._summary = plan.given[0], plan.given[0].summary
-        self._notes = [f"{file.path} is sealed, but not read. {file.words.note}" for file in plan.given if file.words.note]
+        self._notes = [
+            f"{file.path} is sealed, but not read. {file.words.note}" for file in plan.given if file.words.note
+        ]
 
     def freeze(self) -> Frozen:
         self._plan.require_finished()
@@ -168,7 +170,9 @@ class _Freezing:
                 files[file.path] = file
             else:
                 place = f"{each.named_in}:{each.line}"
-                self._notes.append(f"{place} includes {each.path}, which is not in the repository, so it is not frozen.")
+                self._notes.append(
+                    f"{place} includes {each.path}, which is not in the repository, so it is not frozen."
+                )
         return list(files.values())
 
     def _sealed_path(self, record_id: str, file: PlanFile) -> str:
@@ -180,7 +184,9 @@ class _Freezing:
         writer.files[file.path] = None
         if path != file.path:
             if writer.disk.raw(path) not in (None, file.content):
-                raise Refusal("another file stands where the snapshot goes", "Move it, or choose another ID.", path=path)
+                raise Refusal(
+                    "another file stands where the snapshot goes", "Move it, or choose another ID.", path=path
+                )
             writer.files[path] = file.content
         writer.sealed[path] = file.text
         return Seal(path=path, digest=digest(file.text), lines=line_count(file.text))

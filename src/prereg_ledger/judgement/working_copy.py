@@ -28,6 +28,8 @@ class Uncommitted(NamedTuple):
     edits: dict[SealedFile, Edit]
     entries: dict[CommittedEntry, bytes | None]
     """The entries that are changed or gone, with what their files hold."""
+    contents: dict[str, bytes | None]
+    """What each changed path holds."""
 
 
 def on_disk(file: SealedFile, data: bytes | None, disk: Disk) -> State:
@@ -46,7 +48,7 @@ def on_disk(file: SealedFile, data: bytes | None, disk: Disk) -> State:
 
 def read_uncommitted(history: History, ledger: Ledger, records: Iterable[Record], disk: Disk | None) -> Uncommitted:
     if not disk:
-        return Uncommitted({}, {})
+        return Uncommitted({}, {}, {})
     files = [file for record in records for file in record.files if file.found]
     paths = [*(file.head.path for file in files), *(each.path for each in ledger.entries)]
     changed = disk.changed({path: blob for path in paths if (blob := history.now(path))})
@@ -58,6 +60,7 @@ def read_uncommitted(history: History, ledger: Ledger, records: Iterable[Record]
             for each in ledger.entries
             if each.path in changed and _differs(each, changed[each.path])
         },
+        changed,
     )
 
 

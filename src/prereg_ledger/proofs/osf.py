@@ -48,7 +48,9 @@ def fetch_registration(url: str, timeout: float) -> Registration:
         if not (original and original["revision_responses"]):
             raise Refusal("OSF gives no answers as first registered", "Download its files, and freeze those.")
         form = data["relationships"]["registration_schema"]["links"]["related"]["href"]
-        blocks = api.pages(f"{root}schemas/registrations/{form.split('?')[0].rstrip('/').rpartition('/')[2]}/schema_blocks/")
+        blocks = api.pages(
+            f"{root}schemas/registrations/{form.split('?')[0].rstrip('/').rpartition('/')[2]}/schema_blocks/"
+        )
         return Registration(
             url=f"https://osf.io/{name}/" if root == "https://api.osf.io/v2/" else f"{root}registrations/{name}/",
             title=attributes["title"],

@@ -1,5 +1,6 @@
 """Two versions of a plan's file, as the texts that are compared word by word."""
 
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from prereg_ledger.records.formats import format_of, readable
@@ -21,6 +22,13 @@ class Versions(NamedTuple):
         if self.extracted:
             return "No word changed: it was saved again, or a picture, an output, a header or the layout changed."
         return "No word changed, only spaces or line breaks."
+
+
+def content_of(text: str, blobs: Mapping[str, str], read: Callable[[str], bytes | None]) -> bytes:
+    """The content that a canonical text stands for. `blobs` gives a blob for each text that is only a hash."""
+    if not is_opaque(text):
+        return text.encode()
+    return (read(blobs[text]) if text in blobs else None) or b"\0"
 
 
 def comparable(path: str, old: bytes, new: bytes) -> Versions | None:

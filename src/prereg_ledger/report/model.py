@@ -63,6 +63,8 @@ class TimestampReport:
     time: str | None
     authority: str
     digest: str
+    leaves_out: list[str] = field(default_factory=list)
+    """Files of the record that were sealed before it, and that it does not cover."""
 
 
 @dataclass

@@ -1,6 +1,7 @@
 """Rules that keep sealed text and the ledger whole."""
 
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
 from prereg_ledger.core.appending import Edit
 from prereg_ledger.core.entries import EntryDamage
@@ -16,6 +17,9 @@ from prereg_ledger.rules.registry import rule
 from prereg_ledger.text import diffs
 from prereg_ledger.text.canonical import is_opaque
 from prereg_ledger.text.visible import quoted
+
+if TYPE_CHECKING:
+    from prereg_ledger.records.comparison import Versions
 
 _RESTORE = (
     "Run `prereg restore ID`, commit, and disclose the finding. Say what you meant to change with `prereg amend`. "
@@ -34,7 +38,7 @@ _RESTORE = (
 def frozen_text_edited(judgement: Judgement) -> Iterator[Breach]:
     for study, file, edit in _edits(judgement):
         if edit.actual is not None and _is_in_plan(file, edit):
-            yield from _certain(judgement, [_edit_breach(study, file, edit, "The frozen text was changed.")])
+            yield from _certain(judgement, [_edit_breach(judgement, study, file, edit, "The frozen text was changed.")])
 
 
 @rule(
@@ -50,7 +54,7 @@ def block_edited(judgement: Judgement) -> Iterator[Breach]:
         if not _is_in_plan(file, edit):
             gone = edit.actual is None
             message = "The amendment file is gone." if gone else "A sealed block was changed, moved or removed."
-            yield from _certain(judgement, [_edit_breach(study, file, edit, message)])
+            yield from _certain(judgement, [_edit_breach(judgement, study, file, edit, message)])
 
 
 @rule(
@@ -64,7 +68,7 @@ def block_edited(judgement: Judgement) -> Iterator[Breach]:
 def record_deleted(judgement: Judgement) -> Iterator[Breach]:
     for study, file, edit in _edits(judgement):
         if edit.actual is None and _is_in_plan(file, edit):
-            yield from _certain(judgement, [_edit_breach(study, file, edit, "The frozen file is gone.")])
+            yield from _certain(judgement, [_edit_breach(judgement, study, file, edit, "The frozen file is gone.")])
 
 
 @rule(
@@ -173,8 +177,9 @@ def _is_in_plan(file: SealedFile, edit: Edit) -> bool:
     return not isinstance(file.seal, BlockFile) and (edit.actual is None or not edit.actual.startswith(edit.frozen))
 
 
-def _edit_breach(study: Study, file: SealedFile, edit: Edit, message: str) -> Breach:
+def _edit_breach(judgement: Judgement, study: Study, file: SealedFile, edit: Edit, message: str) -> Breach:
     breach = Breach(study.id, edit.path, edit.commit, message, "deleted", damage=edit)
+    fix = amend_instead(study.id)
     if (actual := edit.actual) is not None:
         if is_opaque(actual) and not is_opaque(edit.sealed):
             message = "The file is no longer UTF-8 text within the size limit, so its sealed text cannot be found."
@@ -185,9 +190,25 @@ def _edit_breach(study: Study, file: SealedFile, edit: Edit, message: str) -> Br
         key = "\n".join(line for line in diff.split("\n") if line.startswith(("+", "-"))) or actual
         line = diffs.first_difference(edit.sealed, actual) if diff else None
         breach = breach._replace(message=message, key=key, line=line, diff=diff)
+        versions = _versions(judgement, file, edit)
+        if versions and (remark := versions.no_word_changed):
+            breach = breach._replace(message=f"The file is not as it was sealed. {remark}", diff="")
+            fix = f"prereg restore {quoted(study.id)}\n# Keep formatters and editors away from frozen files."
+        elif versions and versions.extracted:
+            breach = breach._replace(line=None, diff=diffs.unified(versions.old, versions.new))
     if edit.commit is None:
-        return breach._replace(fix=amend_instead(study.id), uncommitted=True)
+        return breach._replace(fix=fix, uncommitted=True)
     return _standing(breach) if file.found and edit is file.head.edit else breach
+
+
+def _versions(judgement: Judgement, file: SealedFile, edit: Edit) -> "Versions | None":
+    """The words before and after an edit. They explain a finding, and never decide one."""
+    from prereg_ledger.records.comparison import comparable, content_of
+
+    read = judgement.history.read
+    on_disk = judgement.uncommitted.contents.get(edit.path) if edit.commit is None else None
+    new = on_disk or content_of(edit.actual or "", file.blobs, read)
+    return comparable(edit.path, content_of(edit.sealed, file.blobs, read), new)
 
 
 def _mismatch(study: Study, file: SealedFile, edit: Edit) -> Breach:

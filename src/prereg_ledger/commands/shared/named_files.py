@@ -1,10 +1,12 @@
 """The data and the scripts that a plan names, and that exist already."""
 
+import glob
 import os
 import posixpath
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import chain, islice
 
 from prereg_ledger.commands.shared.writing import Writer
 from prereg_ledger.text import globs
@@ -17,6 +19,7 @@ _DATA = pattern(
 )
 _SCRIPT = pattern(r"\.(?:py|r|jl|m|do|sh|stan|sas|sps|sql|ipynb)$")
 _MOST_OF_ONE_NAME = 20
+_MOST_ON_DISK = 1000
 
 
 class NamedFiles:
@@ -38,34 +41,40 @@ class NamedFiles:
     def _pinned(self, pins: tuple[str, ...]) -> Iterator[tuple[str, list[str]]]:
         for pin in pins:
             if not pin.startswith("!"):
-                yield pin, globs.select([pin, *(each for each in pins if each.startswith("!"))], self._existing)
+                yield pin, globs.select([pin, *(each for each in pins if each.startswith("!"))], self._committed)
 
     def _resolve(self, plan: str, name: str) -> list[str]:
-        """A name may start at the plan's folder or at the root. A bare name fits the only file that has it."""
-        for folder in (posixpath.dirname(plan), ""):
+        """A name starts at the plan's folder or at the root. A bare one may also lie in `data`, or be unique."""
+        folders = [posixpath.dirname(plan), ""]
+        for folder in folders if "/" in name else [*folders, *(posixpath.join(each, "data") for each in folders)]:
             path = posixpath.normpath(posixpath.join(folder, name))
-            if path.startswith(("..", "*")) or path == "." or path.count("*") > 4:
+            if path.startswith((".", "*")) or path.count("*") > 3 or "**" in path:
                 continue
-            if found := globs.select([path], self._existing):
+            if found := sorted({*globs.select([path], self._committed), *self._on_disk(path)}):
                 return found
         namesakes = self._by_name.get(name, [])
         return namesakes if len(namesakes) == 1 else []
 
+    def _on_disk(self, pattern: str) -> list[str]:
+        """Private data are ignored by git, and are there all the same."""
+        root = self._writer.repo.root
+        matches = chain.from_iterable(
+            glob.iglob(each, root_dir=root, recursive=True) for each in (pattern, f"{pattern}/**/*.*")
+        )
+        paths = [path.replace(os.sep, "/") for path in islice(matches, _MOST_ON_DISK)]
+        return [path for path in paths if path.isprintable() and os.path.isfile(os.path.join(root, path))]
+
     @cached_property
-    def _existing(self) -> list[str]:
-        """The files of the head and those on disk, ignored ones too. A DVC pointer stands for its file."""
+    def _committed(self) -> list[str]:
+        """The files of the head. A DVC pointer stands for its file."""
         history = self._writer.history
-        listed = self._writer.repo.fields("ls-files", "-z", "--cached", "--others")
-        paths = {*listed, *(path for path in history.paths if history.now(path))}
-        return sorted({os.fsencode(path).decode(errors="replace").removesuffix(".dvc") for path in paths})
+        return sorted({path.removesuffix(".dvc") for path in history.paths if history.now(path) and path.isprintable()})
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
-        """A bare name is not looked for in hidden folders and installed packages."""
         by_name = defaultdict(list)
-        for path in self._existing:
-            if not (path.startswith((".", "renv/")) or "/site-packages/" in path or "node_modules/" in path):
-                by_name[posixpath.basename(path)].append(path)
+        for path in self._committed:
+            by_name[posixpath.basename(path)].append(path)
         return by_name
 
 

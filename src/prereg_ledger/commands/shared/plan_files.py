@@ -15,7 +15,8 @@ from prereg_ledger.records.formats import Readable, format_of, is_lfs_pointer, r
 from prereg_ledger.records.includes import IncludedFile, included_files
 from prereg_ledger.records.summary import Summary, check_size, summarise
 from prereg_ledger.text.canonical import is_opaque, line_at
-from prereg_ledger.text.visible import counted, quoted
+from prereg_ledger.text.pathspecs import pathspec
+from prereg_ledger.text.visible import counted
 
 UNFILLED = "[FILL IN"
 
@@ -79,7 +80,12 @@ class Plan:
 def read_plans(writer: Writer, intake: Intake, paths: list[str], as_one: bool, keys_path: str | None) -> list[Plan]:
     """Files of one stem in one folder are one record. So are all of them if `as_one`."""
     includes = {path: included_files(path, lambda name: _content(writer, name)) for path in paths}
-    located = {each.path: intake.locate(writer.repo.absolute(each.path)) for own in includes.values() for each in own if each.exists}
+    located = {
+        each.path: intake.locate(writer.repo.absolute(each.path))
+        for own in includes.values()
+        for each in own
+        if each.exists
+    }
     everything = list(dict.fromkeys([*paths, *located.values(), *filter(None, [keys_path])]))
     _refuse_ignored(writer, everything)
     files = {path: PlanFile(path, writer.disk.raw(path) or b"", text) for path, text in intake.read(everything).items()}
@@ -130,6 +136,6 @@ def _refuse_ignored(writer: Writer, paths: Sequence[str]) -> None:
     """A file that git ignores may be private, and a freeze would publish it with the next push."""
     new = [path for path in paths if not writer.history.now(path)]
     if ignored := writer.disk.ignored(new):
-        typed = quoted(os.path.relpath(writer.repo.absolute(ignored[0]), writer.repo.start))
-        fix = f"A freeze commits the file. If it may become public, add it, and freeze again:\ngit add --force -- {typed}"
+        fix = "# A freeze commits the file. If it may become public, add it, and freeze again:\n"
+        fix += f"git add --force -- {pathspec(ignored[0])}"
         raise Refusal("git ignores this file", fix, path=ignored[0])
