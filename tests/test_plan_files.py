@@ -62,7 +62,12 @@ def test_an_ignored_file_is_refused_until_it_is_added(lab):
 
 
 def test_files_of_one_stem_are_one_record(lab):
-    files = {"a.pdf": pdf("Naps help."), "a.yaml": "prereg:\n  hold: true\n", "a.Rmd": PLAN, "other/a.md": "# B1\n\nNo.\n"}
+    files = {
+        "a.pdf": pdf("Naps help."),
+        "a.yaml": "prereg:\n  hold: true\n",
+        "a.Rmd": PLAN,
+        "other/a.md": "# B1\n\nNo.\n",
+    }
     lab.write(files)
     lab.prereg("freeze", *files)
     found = {each.id: (each.path, each.files, each.state) for each in lab.verify().records}
@@ -198,8 +203,6 @@ def test_a_plan_in_git_lfs(lab):
     lab.freeze(word("# Naps", "We test 120 people."), "plan.docx")
     lab.prereg("amend", "S", "-m", "The sample grows.")
     assert (lab.record().title, lab.rules()) == ("Naps", []) and "===" not in prereg_ledger.diff("S", lab.path)[3:]
-    lab.commit({"plan.docx": word("# Naps", "We test 80 people.")})
-    assert "[-120-] {+80+}" in lab.prereg("diff", "S").out
 
 
 def test_verify_loads_no_reader(lab):

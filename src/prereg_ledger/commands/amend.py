@@ -127,7 +127,7 @@ def _append(writer: Writer, study: Study, state: State, raw: bytes, text: str, c
         return
     if pending and commit:
         fix = f'git commit -m "Append a block" -- {pathspec(study.path)}\n'
-        fix += f'# Or, to drop that text: prereg restore {study.id}'
+        fix += f"# Or, to drop that text: prereg restore {study.id}"
         raise Refusal("the file has appended text that is not committed", fix, path=study.path)
     ending = b"\r\n" if b"\r\n" in raw else b"\n"
     data = raw.rstrip(b" \t\r\n") + ending * 2 + text.encode().replace(b"\n", ending)
