@@ -3,6 +3,7 @@
 import os
 import sys
 import tempfile
+import threading
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
@@ -53,22 +54,35 @@ class Scan:
 
     def __init__(self, repo: Repo, head: str | None) -> None:
         self._repo = repo
+        self._graph = Graph(None, {}, {})
         self._gap: str | None = None
-        try:
-            self._graph = _read_graph(repo, head)
-        except GitError as error:
-            self._graph, self._gap = Graph(None, {}, {}), error.message
-        total = len(self._graph.ids)
+        self._failure: Exception | None = None
+        self._waiting: deque[range] = deque()
+        self._running: deque[_Batch] = deque()
         # While Python has its libraries to load, a short scan leaves it a core.
         workers = max(_WORKERS - ("pydantic" not in sys.modules), 1)
-        size = min(max(-(-total // workers), _SMALLEST_BATCH), _LARGEST_BATCH)
-        self._waiting = deque(range(start, min(start + size, total)) for start in range(0, total, size))
-        self._running: deque[_Batch] = deque()
-        self._start_batches()
+        self._starter = threading.Thread(target=self._start, args=(head, workers), daemon=True)
+        self._starter.start()
+
+    def _start(self, head: str | None, workers: int) -> None:
+        """List the commits, and hand the first batches to git. `history` raises what goes wrong here."""
+        try:
+            self._graph = _read_graph(self._repo, head)
+            total = len(self._graph.ids)
+            size = min(max(-(-total // workers), _SMALLEST_BATCH), _LARGEST_BATCH)
+            self._waiting += (range(start, min(start + size, total)) for start in range(0, total, size))
+            self._start_batches()
+        except GitError as error:
+            self._gap = error.message
+        except Exception as error:
+            self._failure = error
 
     def history(self) -> History:
         changes = Changes()
         try:
+            self._starter.join()
+            if self._failure:
+                raise self._failure
             while self._running:
                 batch = self._running.popleft()
                 output = batch.result()
