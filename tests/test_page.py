@@ -149,3 +149,10 @@ def test_what_to_clone_and_where_commits_are(frozen, remote, clone, link):
     page = page_of(frozen)
     assert f"git clone {quoted(clone)} study" in html.unescape(page)
     assert set(re.findall(r'href="(https[^"]*/)\w{40}"', page)) == ({clone + link} if link else set())
+
+
+def test_a_snapshot_is_compared_with_its_manuscript(lab):
+    lab.freeze(path="paper.md", snapshot=True)
+    lab.commit({"paper.md": EDITED + "\n## Results\n\n" + "It rained. " * 40, "out/r.txt": numbers("r")})
+    page = page_of(lab)
+    assert "a frozen copy of paper.md" in page and "<del>0.05</del> <ins>0.01" in page and "plan edited" not in page

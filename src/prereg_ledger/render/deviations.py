@@ -13,6 +13,8 @@ from prereg_ledger.report.model import BlockReport
 from prereg_ledger.text.lines import RULE, scan
 from prereg_ledger.text.visible import counted, listed
 
+_NEW_SECTION_WORDS = 60
+
 
 class Row(NamedTuple):
     date: str
@@ -108,10 +110,18 @@ def _edit_rows(study: Study, change: Change, evidence: Evidence) -> Iterator[Row
     )
     if edit.note:
         yield row._replace(description=edit.note)
+    grown = 0
     for passage in change.passages:
+        added = len(passage.words("added").split())
+        # A manuscript is meant to gain its results. That is no deviation.
+        if edit.is_snapshot and added > _NEW_SECTION_WORDS and not passage.words("removed"):
+            grown += added
+            continue
         where = f"Under “{passage.heading}”" if passage.heading else f"In {edit.path}"
         yield row._replace(
             description=where, planned=passage.words("same", "removed"), actual=passage.words("same", "added")
         )
+    if grown:
+        yield row._replace(description=f"New passages of {grown:,} words in all were added to {edit.path}")
     if change.left_out:
         yield row._replace(description=f"{counted(change.left_out, 'more change')} of wording, with no number")

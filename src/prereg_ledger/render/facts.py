@@ -81,6 +81,8 @@ def _plan(study: Study) -> Iterator[Fact]:
         yield Fact("plan", f"data that came first: {listed(record.data_at_freeze, 2)}", sentence)
     for token in record.timestamps:
         sentence = f"A timestamp by {token.authority} {_TIMESTAMPS[token.status].format(time=token.time or 'unknown')}."
+        if token.leaves_out:
+            sentence += f" It does not cover {listed(token.leaves_out)}."
         yield Fact("plan", f"timestamp {token.time or '?'} ({token.status})", sentence)
     if record.audit:
         for note in record.audit.notes:
@@ -151,11 +153,13 @@ def _verdict(study: Study) -> Iterator[Fact]:
         brief = f"gates read commit {short(verdict.commit)}" if ambiguous else ""
         yield Fact("verdict", brief, f"The decision rules read the data as of commit {short(verdict.commit)}.")
     for earlier in verdict.earlier:
-        words, since = phrases.verdicts(earlier.verdicts), "replaced or cut" if earlier.replaced else "added to"
+        words = phrases.verdicts_in_prose(earlier.verdicts)
+        since = "replaced or cut" if earlier.replaced else "added to"
         sentence = f"On the data of commit {short(earlier.commit)} they gave {words}. Those data were later {since}."
         yield Fact("verdict", f"earlier verdict: {phrases.verdicts(earlier.verdicts, brief=True)}", sentence)
     if verdict.post_hoc:
-        sentence = f"Post hoc: rules that were amended after a result give {phrases.verdicts(verdict.post_hoc)}."
+        words = phrases.verdicts_in_prose(verdict.post_hoc)
+        sentence = f"Post hoc: the rules as they were amended after a result give {words}."
         yield Fact("verdict", f"post hoc: {phrases.verdicts(verdict.post_hoc, brief=True)}", sentence)
     if study.results and not verdict.decided and verdict.cause:
         yield Fact("verdict", f"no verdict: {verdict.cause}", "")

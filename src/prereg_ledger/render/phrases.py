@@ -8,7 +8,7 @@ from prereg_ledger.core.stamp import STAMPS, Relation, Source, Stamp
 from prereg_ledger.report.findings import Finding
 from prereg_ledger.report.model import BlockReport, RecordReport, Report, ResultReport, RunReport
 from prereg_ledger.report.verdicts import Observed
-from prereg_ledger.text.visible import counted
+from prereg_ledger.text.visible import counted, listed
 
 RELATIONS: dict[Relation, str] = {
     "strict-ancestor": "after the plan",
@@ -168,6 +168,16 @@ def verdicts(by_claim: dict[str, str | None], brief: bool = False) -> str:
         named = counted(len(claims), "claim") if brief and len(claims) > _NAMED_CLAIMS else ", ".join(claims)
         parts.append(f"{named} {verdict or 'open'}")
     return "; ".join(parts)
+
+
+def verdicts_in_prose(by_claim: dict[str, str | None]) -> str:
+    """`ACCEPT`, or with several claims `ACCEPT for H1 and H2; no verdict for H3`."""
+    if list(by_claim) == ["primary"] or not any(by_claim.values()):
+        return verdicts(by_claim)
+    claims: dict[str, list[str]] = {}
+    for claim, verdict in by_claim.items():
+        claims.setdefault(verdict or "no verdict", []).append(claim)
+    return "; ".join(f"{verdict} for {listed(names, len(names))}" for verdict, names in claims.items())
 
 
 def verdict_of(record: RecordReport) -> str:

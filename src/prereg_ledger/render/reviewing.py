@@ -85,7 +85,7 @@ def freeze_sentence(study: Study, evidence: Evidence) -> str:
 def verdict_sentence(verdict: Verdict, has_results: bool) -> str:
     if not has_results:
         return "There is no result yet, so the rules have not been applied."
-    sentence = f"They give {phrases.verdicts(verdict.verdicts)}"
+    sentence = f"They give {phrases.verdicts_in_prose(verdict.verdicts)}"
     if verdict.stamp and verdict.stamp != "prospective":
         sentence += f", on data that are {verdict.stamp}"
     if not verdict.cause:

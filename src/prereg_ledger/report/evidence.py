@@ -36,7 +36,7 @@ class PlanText:
 
 @dataclass
 class Edit:
-    """What one commit did to the text of a plan. `note` says why the texts cannot be compared, if so."""
+    """What one commit did to the text of a plan. `note` says why no changed word can be shown, if so."""
 
     commit: str
     path: str

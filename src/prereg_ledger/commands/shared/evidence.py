@@ -24,7 +24,7 @@ def gather_evidence(
     for record in report.records:
         study = judgement.studies[record.id]
         evidence.studies[record.id] = study_evidence(
-            judgement.history, study, record, results[record.id], findings[record.id]
+            judgement.moves, study, record, results[record.id], findings[record.id]
         )
     evidence.commits = details.describe(repo, _dated_commits(evidence))
     remotes = details.remotes(repo)

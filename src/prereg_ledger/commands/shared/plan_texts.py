@@ -4,23 +4,18 @@ from collections.abc import Iterator, Sequence
 
 from prereg_ledger.core.history import Change, History, MissingObject
 from prereg_ledger.core.stamp import Timing
+from prereg_ledger.records.comparison import Versions, comparable
 from prereg_ledger.records.formats import Readable, readable
 from prereg_ledger.report.evidence import Edit, PlanText
 from prereg_ledger.report.model import ResultReport
 
-
-def read(history: History, path: str, blob: str) -> Readable:
-    try:
-        content = history.read(blob) if blob else None
-    except MissingObject:
-        content = None
-    if content is None:
-        return Readable(None, "Its text is too large, or is not in this copy of the history.")
-    return readable(path, content)
+UNREADABLE = "The file changed, and cannot be read."
+_ABSENT = "Its text is too large, or is not in this copy of the history."
 
 
 def text_at(history: History, path: str, commit: int) -> PlanText:
-    found = read(history, path, history.blob(path, commit))
+    content = _content(history, history.blob(path, commit))
+    found = Readable(None, _ABSENT) if content is None else readable(path, content)
     return PlanText(path, history.graph.ids[commit], found.text or "", found.note)
 
 
@@ -44,27 +39,29 @@ def edits_since(
         blobs = [blob for blob in history.inherited(version) if blob] or [versions[at - 1].new]
         if version.new in blobs:
             continue
-        parents = [read(history, version.path, blob) for blob in blobs]
-        old, new = parents[0], read(history, version.path, version.new)
         commit, timing = history.graph.ids[version.commit], _timing(history, version.commit, results)
-        if old.text is None or new.text is None:
-            yield Edit(commit, version.path, "", "", timing, f"The file changed. {old.note or new.note}")
+        parents = [_compared(history, version, blob) for blob in blobs]
+        if not (texts := parents[0]):
+            yield Edit(commit, version.path, "", "", timing, UNREADABLE)
             continue
-        appends = new.text.startswith(old.text) and block_lines.issuperset(new.text[len(old.text) :].split("\n"))
-        if not appends and not _only_merges(new.text, [parent.text or "" for parent in parents]):
-            yield Edit(commit, version.path, old.text, new.text, timing)
+        added = texts.new.removeprefix(texts.old)
+        appends = texts.new.startswith(texts.old) and added and block_lines.issuperset(added.split("\n"))
+        is_same = texts.old == texts.new and not texts.extracted
+        if not (is_same or appends) and not _only_merges(texts.new, [each.old for each in parents if each]):
+            yield Edit(commit, version.path, texts.old, texts.new, timing, texts.no_word_changed or "")
 
 
-def since_snapshot(history: History, plan: PlanText, path: str) -> Iterator[Edit]:
-    """How the file that a snapshot was taken of differs from it now, if it does."""
-    if not history.of(path):
-        return
-    commit, now = history.graph.ids[history.of(path)[-1].commit], read(history, path, history.now(path))
-    if now.text is None:
-        note = now.note if history.now(path) else "The file is gone."
-        yield Edit(commit, path, "", "", "unknown", note, is_snapshot=True)
-    elif now.text != plan.text:
-        yield Edit(commit, path, plan.text, now.text, "unknown", is_snapshot=True)
+def _content(history: History, blob: str) -> bytes | None:
+    try:
+        return history.read(blob) if blob else None
+    except MissingObject:
+        return None
+
+
+def _compared(history: History, version: Change, earlier: str) -> Versions | None:
+    """None if either cannot be read."""
+    old, new = _content(history, earlier), _content(history, version.new)
+    return comparable(version.path, old, new) if old and new else None
 
 
 def _only_merges(text: str, parents: list[str]) -> bool:

@@ -1,9 +1,13 @@
 """One study's texts, edits and commits."""
 
+from collections.abc import Iterator
+
 from prereg_ledger.commands.shared import plan_texts
+from prereg_ledger.commands.shared.comparing import differences
 from prereg_ledger.commands.shared.timeline import timeline
 from prereg_ledger.core.history import History
 from prereg_ledger.core.model import SealedBlock, Study
+from prereg_ledger.core.moves import Moves
 from prereg_ledger.core.seals import SealedFile
 from prereg_ledger.drafts.draft import Draft
 from prereg_ledger.ledger.entries import BlockFile
@@ -15,8 +19,9 @@ from prereg_ledger.text.canonical import is_opaque
 
 
 def study_evidence(
-    history: History, study: Study, record: RecordReport, results: list[ResultReport], findings: list[Finding]
+    moves: Moves, study: Study, record: RecordReport, results: list[ResultReport], findings: list[Finding]
 ) -> StudyEvidence:
+    history = moves.history
     block_texts = [_block_text(history, sealed) for sealed in study.blocks]
     edits: list[Edit] = []
     if isinstance(study.baseline, Draft):
@@ -33,10 +38,21 @@ def study_evidence(
             versions = sorted(version for path in file.paths for version in history.versions(path))
             edits += plan_texts.edits_since(history, versions, file.states[0][0], results, block_texts)
     if record.snapshot_of:
-        edits += plan_texts.since_snapshot(history, plan, record.snapshot_of)
+        edits += _since_snapshot(moves, study)
     nodes, left_out = timeline(history.graph, record, results, findings, edits)
     others = [_frozen_text(history, file) for file in study.files[1:] if not isinstance(file.seal, BlockFile)]
     return StudyEvidence(nodes, left_out, plan, others, block_texts, edits)
+
+
+def _since_snapshot(moves: Moves, study: Study) -> Iterator[Edit]:
+    """How the files that a snapshot was taken of differ from it at the head."""
+    graph = moves.history.graph
+    for path, gone, versions, is_original in differences(moves, study):
+        if is_original:
+            old, new, note = "", "", "The file is gone." if gone else plan_texts.UNREADABLE
+            if versions:
+                old, new, note = versions.old, versions.new, versions.no_word_changed or ""
+            yield Edit(graph.ids[graph.head], path, old, new, "unknown", note, is_snapshot=True)
 
 
 def _frozen_text(history: History, file: SealedFile) -> PlanText:
