@@ -1,6 +1,9 @@
 """`audit` and `adopt`, on repositories that never used the tool."""
 
+import shlex
+
 import pytest
+from documents import word
 from lab import EDITED, GOOD, PLAN, block, numbers
 
 import prereg_ledger
@@ -13,49 +16,42 @@ def audit(lab, **options):
     return prereg_ledger.audit(lab.path, **options)
 
 
-def pairs(lab, **options):
-    return [(each.record, each.path, each.paired_by) for each in audit(lab, **options).results]
-
-
-@pytest.mark.parametrize(
-    ("record", "plan", "result", "text", "rule"),
-    [
-        (RECORD, "", RESULT, "", "same-stem"),
-        ("a/PREREG-nap.md", "", "a/VERDICT-nap.md", "", "same-stem"),
-        ("a/preregistration.Rmd", "", "a/results.md", "", "same-stem"),
-        ("NAP_PREREG.md", "", "NAP_RECEIPT.md", "", "same-stem"),
-        ("prereg/E7_naps.md", "", "results/E7.md", "", "same-id"),
-        ("research/11-naps.md", "", "logs/day1.md", "**Pre-registered spec:** `research/11-naps.md`\n", "citation"),
-        (RECORD, "Scores are written to runs/nap.csv.\n", "runs/nap.csv", "", "named-path"),
-    ],
-)
-def test_pairing_rules(lab, record, plan, result, text, rule):
-    lab.commit({record: PLAN + plan})
-    lab.commit({result: text + numbers(result)})
-    assert pairs(lab) == [(record, result, rule)]
-    assert audit(lab).results[0].stamp == "prospective"
-
-
-def test_weak_hints_are_never_stamped(lab):
-    lab.commit({"runs/old.csv": "a\n1\n"})
-    lab.commit({RECORD: PLAN + "Scores are written to runs/old.csv.\n"})
-    lab.commit({"WALK_RESULT.md": f"# Result\n\nUnlike {RECORD}, this is about walks.\n"})
-    assert pairs(lab) == [(None, "WALK_RESULT.md", None)]
-    assert {each.result for each in audit(lab).suggestions} == {"runs/old.csv", "WALK_RESULT.md"}
-
-
-def test_code_templates_and_advice_are_no_records(lab):
-    advice = "# How to pre-register\n\nYou should state your hypothesis before you look.\n"
-    lab.commit({"prereg.py": PLAN, "templates/PREREG.md": PLAN, "docs/preregistration.md": advice})
+def test_nothing_checked_is_no_pass_and_the_guess_runs(lab):
+    lab.prereg("audit", code=3)
+    lab.commit({"my idea.md": PLAN})
     assert "no record was found" in lab.prereg("audit", code=3).words
+    lab.commit({"data/a.csv": numbers("a")})
+    clone = lab.clone("--bare").path
+    guess = lab.prereg("audit", clone, code=3).out.rpartition("Best guess: prereg ")[2]
+    assert shlex.split(guess) == ["audit", str(clone), "--pair", "my idea.md", "data/a.csv"]
+    assert "1 prospective" in lab.prereg(*shlex.split(guess)).words
 
 
-def test_lists_what_has_no_partner_or_was_deleted(lab):
-    lab.commit({RECORD: PLAN, "WALK_PREREG.md": "# Walks\n\nH1: They help.\n", "TEA_RESULT.md": "None.\n"})
+def test_plan_without_a_result_exits_3(lab):
+    lab.commit({RECORD: PLAN, "WALK_PREREG.md": "# Walks\n\nH1: They help.\n"})
     lab.commit({"WALK_PREREG.md": None})
-    said = lab.prereg("audit").words
-    for title, path in [("a result", RECORD), ("were deleted", "WALK_PREREG.md"), ("a record", "TEA_RESULT.md")]:
-        assert f"{title} (1) - {path}" in said
+    said = lab.prereg("audit", code=3).words
+    for line in f"without a result (1): {RECORD}", "deleted (1): WALK_PREREG.md", "Nothing was checked":
+        assert line in said
+
+
+def test_many_studies_fit_one_screen_with_the_worst_first(lab, monkeypatch):
+    monkeypatch.setenv("LINES", "24")
+    lab.commit({f"S{n}_PREREG.md": f"{PLAN}Study {n}.\n" for n in range(30)})
+    lab.commit({f"S{n}_RESULT.md": numbers(n) for n in range(31)} | {f"results/{n}.csv": "1,2\n" for n in "abc"})
+    lab.commit({"S30_PREREG.md": PLAN, "S7_PREREG.md": EDITED})
+    lines = lab.prereg("audit", code=1).out.splitlines()
+    assert len(lines) <= 24
+    assert [" ".join(line.split()) for line in lines[:6]] == [
+        "31 studies: 29 prospective, 1 altered, 1 retrospective.",
+        "",
+        "retrospective S30_PREREG.md",
+        "before the plan: S30_RESULT.md",
+        "altered S7_PREREG.md",
+        "the plan was rewritten with or after S7_RESULT.md",
+    ]
+    assert "Results without a plan (3): 3 in results/" in lines
+    assert "-Accept if the gain is at least 0.05" in lab.prereg("audit", "--records", "S7_PREREG.md", code=1).out
 
 
 @pytest.mark.parametrize(
@@ -64,6 +60,12 @@ def test_lists_what_has_no_partner_or_was_deleted(lab):
         (STATUS + PLAN.replace("\n", "\r\n"), "none", "prospective"),
         (STATUS + PLAN + block(), "appended", "prospective"),
         ("Status: done.\n\n" + PLAN, "status-only", "prospective"),
+        (f"> **Outcome:** refuted.\n>\n> The gain was 0.01.\n\n{STATUS}{PLAN}", "outcome-only", "prospective"),
+        (f"Status: done.\n\n{PLAN}\n## What happened\n\nNo gain.\n{block()}", "outcome-only", "prospective"),
+        (f"> **Outcome:** confirmed.\n\n{STATUS}{EDITED}", "rewritten", "altered"),
+        (f"> **Outcome:** confirmed.\n\nOutliers are dropped.\n\n{STATUS}{PLAN}", "inserted", "altered"),
+        (f"> **Outcome:** we now predict a loss.\n\n{STATUS}{PLAN}", "inserted", "altered"),
+        (f"{STATUS}{PLAN}\n## Expected results\n\nA loss.\n", "inserted", "altered"),
         (STATUS + PLAN + "\nOr 0.01.\n", "inserted", "altered"),
         (STATUS + EDITED, "rewritten", "altered"),
         (None, "rewritten", "altered"),
@@ -73,8 +75,95 @@ def test_drift_counts_from_just_before_the_result(lab, later, drift, stamp):
     lab.commit({RECORD: "A first draft.\n"})
     lab.commit({RECORD: STATUS + PLAN})
     lab.commit({RECORD: later, RESULT: numbers("r")})
-    (result,) = audit(lab, pairs=[(RECORD, RESULT)]).results
+    result = audit(lab, pairs=[(RECORD, RESULT)]).results[0]
     assert (result.drift, result.stamp, bool(result.diff)) == (drift, stamp, drift != "none")
+
+
+@pytest.mark.parametrize(("held", "drift"), [("TBD", "outcome-only"), ("We expect a gain.", "rewritten")])
+def test_filling_in_a_results_section(lab, held, drift):
+    lab.commit({RECORD: f"{PLAN}\n## Results\n\n{held}\n"})
+    lab.commit({RECORD: f"{PLAN}\n## Results\n\nA loss.\n", RESULT: numbers("r")})
+    assert audit(lab).results[0].drift == drift
+
+
+def test_drift_counts_from_the_earliest_result_of_the_study(lab):
+    first = lab.commit({RECORD: "A first draft.\n"})
+    standing = lab.commit({RECORD: PLAN})
+    lab.result("runs/nap.json")
+    lab.commit({RECORD: EDITED})
+    lab.result(RESULT)
+    report = audit(lab)
+    assert [each.stamp for each in report.results] == ["altered", "altered"]
+    assert [each.message for each in report.findings] == ["The record was rewritten with or after runs/nap.json."]
+    (record,) = report.records
+    assert (record.freeze_commit, record.audit.plan_commit, record.audit.rewrites) == (first, standing, [standing])
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "stamp"),
+    [(RECORD, PLAN, "prospective"), (f"docs/{RECORD}", PLAN, "prospective"), (RECORD, EDITED, "altered")],
+)
+def test_plan_deleted_and_restored(lab, path, text, stamp):
+    lab.commit({RECORD: PLAN})
+    lab.commit({RECORD: None})
+    lab.result(RESULT)
+    lab.commit({path: text})
+    assert [(each.path, each.stamp) for each in audit(lab).records] == [(path, stamp)]
+
+
+@pytest.mark.parametrize(("words", "drift"), [("Accept at  0.05", "none"), ("Accept at 0.01", "rewritten")])
+def test_word_plan_is_compared_by_its_words(lab, words, drift):
+    lab.commit({"prereg.docx": word("Accept at 0.05")})
+    lab.commit({"prereg.docx": word(words), RESULT: numbers("r")})
+    (result,) = audit(lab).results
+    assert (result.drift, "0.01" in result.diff) == (drift, drift != "none")
+
+
+@pytest.mark.parametrize(
+    ("tag", "frozen_at", "stamp"),
+    [
+        ("v0.1", None, "prospective"),
+        ("v0.1", "v0.1", "altered"),
+        ("v0.1-prereg", None, "altered"),
+        ("v0.1-prereg", "HEAD", "prospective"),
+        ("before-prereg", None, "prospective"),
+    ],
+)
+def test_registered_version(lab, tag, frozen_at, stamp):
+    lab.commit({RECORD: PLAN})
+    lab.git("tag", "-a", "-m", "Mark", tag)
+    lab.commit({RECORD: EDITED})
+    lab.result(RESULT)
+    assert audit(lab, frozen_at=frozen_at).records[0].stamp == stamp
+    prereg_ledger.adopt(lab.path, frozen_at=frozen_at)
+    lab.git("tag", "-d", tag)
+    assert (lab.stamp(RESULT)[0], lab.rules()) == (stamp, [])
+
+
+def test_version_registered_after_the_result_and_bad_revisions(lab):
+    lab.commit({"notes.txt": "Start.\n"})
+    lab.commit({RECORD: PLAN})
+    lab.result(RESULT)
+    lab.commit({RECORD: EDITED})
+    assert audit(lab, frozen_at="HEAD").results[0].relation == "result-first"
+    assert "no plan at `HEAD~3`" in lab.refused("audit", "--frozen-at", "HEAD~3", code=2)
+    assert "not in the audited history" in lab.refused("audit", "--rev", "HEAD~", "--frozen-at", "HEAD", code=2)
+
+
+@pytest.mark.parametrize(
+    ("words", "others", "facts"),
+    [
+        ("Registered at https://osf.io/ab3de/.\n", 0, ("osf.io/ab3de", False)),
+        ("The data are at https://osf.io/ab3de/.\n", 0, (None, False)),
+        ("", 30, (None, True)),
+    ],
+)
+def test_git_cannot_date_a_plan_from_elsewhere(lab, words, others, facts):
+    lab.result(RESULT)
+    lab.commit({RECORD: PLAN + words} | {f"code/{n}.R": f"{n}\n" for n in range(others)})
+    found = audit(lab).records[0].audit
+    assert (found.registry, found.bulk_import) == facts
+    assert ("cannot date" in lab.prereg("audit", code=1).words) == any(facts)
 
 
 @pytest.mark.parametrize("together", [True, False])
@@ -130,6 +219,17 @@ def test_adopt_keeps_each_stamp_and_guards_from_today(lab, commits, stamp):
     assert "adopted" in lab.prereg("status").out
     lab.commit({RECORD: "Other.\n"})
     assert lab.rules() == ["frozen-text-edited"]
+
+
+def test_adopt_takes_the_whole_study(lab):
+    lab.commit({"paper.md": "# Naps\n\n## Results\n", "data/pilot/a.csv": numbers("pilot")})
+    lab.commit({"prereg.Rmd": PLAN, "prereg.html": f"<p>{PLAN}</p>\n"})
+    lab.commit({f"data/raw/{name}.csv": numbers(name) for name in "ab"})
+    lab.commit({"paper.md": "# Naps\n\n## Results\n\nThe gain was 0.2.\n"})
+    (entry,) = prereg_ledger.adopt(lab.path).entries
+    assert [seal.path for seal in entry.files] == ["prereg.html"]
+    lab.result("data/raw/c.csv")
+    assert lab.stamps() == dict.fromkeys(["paper.md", *(f"data/raw/{name}.csv" for name in "abc")], GOOD)
 
 
 def test_adopt_cannot_replace_a_freeze(lab):

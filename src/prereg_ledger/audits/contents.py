@@ -1,32 +1,39 @@
-"""What a file's text says about its part in a study."""
+"""What a file's text says about whether it is a plan."""
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
 
-from prereg_ledger.audits.names import PLAN_WORDS
-from prereg_ledger.records.ids import PREREG_WORD
+from prereg_ledger.audits import names
 from prereg_ledger.text.dates import DATE
 from prereg_ledger.text.patterns import pattern
 
 OPENING = 1500
+"""How many characters count as the opening of a text."""
+_TITLE = pattern(r"^(?:# |title:|\\title\{)(.*)", re.M)
+_FIRST_LINE = pattern(r"\s*(.*)")
+_FILE_NAME = pattern(r"\S+\.(?:md|markdown|txt|[Rq]md|rst|pdf|docx|ya?ml|json)\b\S*")
+_NOT_OTHER_WORK = r"(?! (?:studies|experiments|work|runs|tests)\b)"
 _DECLARED = pattern(
-    rf"^\W{{0,6}}(?:pre-?registered(?: on)?\W{{1,6}}{DATE}|status\W{{1,8}}(?:[\w-]+\W{{1,4}})?pre-?regist|prereg:\n)",
+    rf"^\W{{0,6}}(?:pre-?registered(?: on)?\W{{1,6}}{DATE}|prereg:\n|status\W{{1,8}}(?:[\w-]+\W{{1,4}})?"
+    rf"pre-?regist\w*\b{_NOT_OTHER_WORK})",
     re.I | re.M,
 )
-_BEFOREHAND = pattern(
-    r"\bpre-?registered\b|\b(?:frozen|locked|written|fixed|committed|filed)\b[^.]{0,60}\bbefore\b", re.I
+_TITLED = pattern(
+    r"(?:^|[:(—–·|-])\W*(?:[\w.]+ ){0,2}?(?:pr[eéä]-?reg(?:istr(?:at|o|ier)\w*)?|pre-?analysis plan)\b"
+    r"(?! (?:is|as|in|and|can)\b)"
+    r"|\b(?:pre-?reg(?:istration)?|pre-?analysis plan)\W*(?:$|[:(—–·|]| - |v?\d)"
+    r"|\bpre-?registered(?:\W*$|\)| (?:[\w-]+ )?(?:plan|protocol|spec|design|hypothes|prediction))"
+    r"|\baspredicted\b",
+    re.I,
 )
+_BEFOREHAND = pattern(
+    r"\b(?:frozen|locked|written|fixed|committed|filed|(?:pre-?)?registered|declared|finali[sz]ed|specified)\b"
+    r"[^.]{0,60}\b(?:before|prior to|in advance)\b",
+    re.I,
+)
+_REGISTERED = pattern(r"\bpre-?(?:registered|specified|stated|outcome)\b" + _NOT_OTHER_WORK, re.I)
 _PLAN_SIGNS = (
-    "hypothes",
-    "hipótes",
-    "predict",
-    "accept if",
-    "falsif",
-    "threshold",
-    "decision rule",
-    "pre-regist",
-    "prereg",
+    *("hypothes", "hypothès", "hipótes", "predict", "accept if", "falsif", "threshold", "decision rule"),
+    *("pre-regist", "prereg", "primary outcome", "primary endpoint", "sample size", "analysis plan"),
 )
 _ABOUT_TITLE = pattern(
     r"\b(?:how to|what is|why pre|guide|guidance|guidelines|tutorial|workflow|checklist|faq|template|framework"
@@ -36,50 +43,43 @@ _ABOUT_TITLE = pattern(
 _ADVICE = pattern(
     r"\b(?:you|your|how to|should (?:include|contain|specify)|pre-?registration is (?:a|the)|use this)\b", re.I
 )
-_RESULT_TITLE = pattern(r"\b(?:results?|verdict|outcome|findings|receipt|report)\b", re.I)
-_MENTION = pattern(r"\.(?:md|markdown|txt|[Rq]md|rst|pdf|docx|ya?ml)\b")
-_NAME_BEFORE = pattern(r"[\w./@+-]*")
-_LABEL = pattern(
-    r"(?:^|[.|·;*] )\W{0,8}(?:(?:(?P<strong>pre-?reg\w*|registered)"
-    r"(?: (?:spec\w*|plan|protocol|design|record|doc\w*|file|in|at))?"
-    r"|(?:(?:frozen|executed|source|locked|governing|study|experiment) )?"
-    r"(?:spec(?:ification)?|protocol|analysis plan|contract)"
-    r"|frozen (?:plan|design))(?: \([^()]{0,60}\))?)[*_]*\s*[:|][\s*_`\[<\"']*(?:[^\[\]]{0,120}\]\()?$",
-    re.I,
+_OWN_STUDY = pattern(r"\b(?:we (?:will|expect|predict|hypothesi|plan|aim)|participants will|H1\b|accept if)", re.I)
+_COMMENT = pattern(r"<!--.*?(?:-->|\Z)", re.S)
+_PEOPLE = pattern(
+    r"participant|respondent|patient|subjects|student|survey|questionnaire|recruit|consent|children|household"
+    r"|teilnehme|proband|versuchsperson"
 )
-# A label in the running text of a result's opening: `Pre-registered in X.md`, `against the frozen spec X.md`.
-_RUNNING_LABEL = pattern(
-    r"\b(?:(?P<strong>pre-?reg\w*)|frozen (?:spec|protocol|plan))(?: (?:in|at|as|is))?"
-    r"[\s*_`\[(>]+(?:[^\[\]]{0,100}\]\()?$",
-    re.I,
-)
-_ANOTHER = pattern(r"\b(?:earlier|previous|prior|next|new|parent|follow-up|sibling|other|separate|see)\b[^.;]*$", re.I)
-_BY_ID = pattern(r"^\W{0,6}pre-?reg\w*[*_]*:[\s*_`]+([A-Z]+-?\d[\w-]*)(?![\w.-]*\.\w)", re.I | re.M)
-
-
-class Mention(NamedTuple):
-    name: str
-    label: str | None
-    """`registered` after `Pre-registered:` and the like, `spec` after `Spec:` and the like."""
+_MACHINES = pattern(r"\bllms?\b|\bseeds?\b|checkpoint|benchmark|\bgpus?\b|token|fine-?tun|epochs?\b|held-?out|harness")
 
 
 def title(text: str) -> str:
-    found = re.search(r"^(?:# |title:)(.*)", text[:OPENING], re.M) or re.match(r"\s*(.*)", text)
+    found = _TITLE.search(text, 0, OPENING) or _FIRST_LINE.match(text)
     return found[1][:200] if found else ""
 
 
+def title_words(text: str) -> names.Words:
+    return names.split_words(without_file_names(title(text)))
+
+
 def without_file_names(text: str) -> str:
-    return " ".join(word for word in text.split() if not _MENTION.search(word))
+    return _FILE_NAME.sub("", text) if "." in text else text
+
+
+def without_comments(text: str) -> str:
+    return _COMMENT.sub("", text)
 
 
 def declares_itself(text: str) -> bool:
-    """Its title or opening calls it a pre-registration."""
-    named = PREREG_WORD.search(without_file_names(title(text))) and not reports_result(text)
+    """Whether its title or opening calls it a pre-registration. `A preregistered study of naps` is a paper."""
+    heading = title(text)
+    cites_another = _FILE_NAME.search(heading) and not _TITLE.search(text, 0, OPENING)
+    named = _TITLED.search(without_file_names(heading)) and not (cites_another or is_titled_as_result(text))
     return bool(named or _DECLARED.search(text, 0, OPENING))
 
 
 def claims_priority(text: str) -> bool:
-    return bool(_BEFOREHAND.search(text, 0, OPENING))
+    """Whether its opening says that it was written beforehand."""
+    return bool(_BEFOREHAND.search(text, 0, OPENING) or _REGISTERED.search(text, 0, OPENING // 5))
 
 
 def reads_as_plan(text: str) -> bool:
@@ -87,38 +87,37 @@ def reads_as_plan(text: str) -> bool:
     return any(sign in lowered for sign in _PLAN_SIGNS)
 
 
-def reports_result(text: str) -> bool:
-    return bool(_RESULT_TITLE.search(title(text)))
+def is_titled_as_result(text: str) -> bool:
+    return not (names.RESULT_WORDS | names.REPORT_WORDS).isdisjoint(title_words(text))
 
 
 def is_titled_as_plan(text: str) -> bool:
-    return not PLAN_WORDS.isdisjoint(title(text).lower().split())
+    return not names.PLAN_WORDS.isdisjoint(title_words(text))
 
 
-def is_general(heading: str) -> bool:
-    """A title too short to name one study."""
-    return len(PREREG_WORD.sub("", heading).split()) <= 4
+def has_general_title(text: str) -> bool:
+    """Whether the title is too short to name one study."""
+    return len([word for word in title_words(text) if word != names.PREREG]) <= 4
 
 
-def is_about_preregistration(text: str) -> bool:
-    """Advice to a reader, rather than one study's plan."""
-    heading = title(text)
-    advice = len(_ADVICE.findall(text, 0, 2 * OPENING)) + ("\nUse this " in text[:200])
-    return "[FILL IN" in text or (is_general(heading) and (bool(_ABOUT_TITLE.search(heading)) or advice >= 2))
+def is_advice(text: str) -> bool:
+    """Whether it tells a reader how to write a plan. A filled form keeps its prompts, and is no advice."""
+    if "[FILL IN" in text:
+        return True
+    if not has_general_title(text):
+        return False
+    if _ABOUT_TITLE.search(title(text)) and "<!--" not in text:
+        return True
+    own = without_comments(text)
+    advice = len(_ADVICE.findall(own, 0, 2 * OPENING)) + ("\nUse this " in own[:200])
+    return advice >= 2 and len(_OWN_STUDY.findall(own)) < 2
 
 
-def mentions(text: str, is_result: bool) -> Iterator[Mention]:
-    """Each document that the text names, and each record that it names by ID after a label."""
-    for suffix in _MENTION.finditer(text):
-        before = text[max(suffix.start() - 300, 0) : suffix.start()]
-        length = _NAME_BEFORE.match(before[::-1]).end()  # type: ignore[union-attr]
-        name, lead = before[len(before) - length :], before[: len(before) - length]
-        lines = lead.rstrip("`[ ").rsplit("\n", 2)
-        line = (lines[-1] or (lines[-2] if len(lines) > 1 else ""))[-200:]
-        label = _LABEL.search(line) if ":" in line or "|" in line else None
-        if not label and is_result and suffix.start() < OPENING and not _ANOTHER.search(lead[-80:]):
-            label = _RUNNING_LABEL.search(lead[-120:])
-        if name:
-            yield Mention(name + suffix[0], ("registered" if label["strong"] else "spec") if label else None)
-    for found in _BY_ID.finditer(text, 0, OPENING):
-        yield Mention(found[1], "registered")
+def is_computational(text: str) -> bool:
+    """Whether the plan tests programs or models. Such a study reads a data set, where others collect one."""
+    lowered = text.lower()
+    return len(_MACHINES.findall(lowered)) > len(_PEOPLE.findall(lowered))
+
+
+def is_about_people(text: str) -> bool:
+    return len(_PEOPLE.findall(text.lower())) >= 3 and not is_computational(text)

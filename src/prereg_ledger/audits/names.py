@@ -2,108 +2,199 @@
 
 import posixpath
 import re
+import unicodedata
 from functools import cache
 
-from prereg_ledger.records.ids import PREREG_WORD, stem
+from prereg_ledger.records.ids import stem
 from prereg_ledger.text.patterns import pattern
 
-PROSE = (".md", ".markdown", ".txt", ".rmd", ".qmd", ".rst", ".org", ".tex")
-DOCUMENTS = (*PROSE, ".pdf", ".docx", ".doc", ".odt")
-DATA = (".json", ".yaml", ".yml")
-OUTPUTS = (*DOCUMENTS, *DATA, ".jsonl", ".csv", ".tsv", ".html", ".log", ".ipynb")
+Words = tuple[str, ...]
+
+# Formats, from a source to what is rendered from it.
+PROSE = (".rmd", ".qmd", ".rnw", ".md", ".markdown", ".rst", ".org", ".typ", ".tex", ".txt")
+PACKED = (".docx", ".odt", ".doc", ".rtf", ".pdf")
+DOCUMENTS = (*PROSE, ".ipynb", *PACKED, ".html")
+KEYED = (".json", ".yaml", ".yml")
+
 PREREG = "prereg"
-PLAN_WORDS = {"spec", "protocol", "plan", "contract", "predictions", "prediction", "hypotheses", "protocolo"}
-LOOSE_RESULT_WORDS = {"report", "receipt", "writeup"}
-"""A file named with one of these may be paired, but is never listed as a result without a record."""
-RESULT_WORDS = {"result", "results", "verdict", "verdicts", "outcome", "outcomes", "findings", "resultados"}
-RESULT_WORDS |= LOOSE_RESULT_WORDS
+"""The one word for every spelling of pre-registration, pre-analysis plan and AsPredicted."""
+PLAN_WORDS = {"plan", "protocol", "protocolo", "protokoll", "spec", "contract", "predictions", "prediction"}
+PLAN_WORDS |= {"hypotheses", "hypothesen", "pap", "sap", "stage1", "registration", "analysisplan"}
+RESULT_WORDS = {"result", "results", "verdict", "verdicts", "outcome", "outcomes", "finding", "findings", "stage2"}
+RESULT_WORDS |= {"resultados", "resultats", "resultaten", "risultati", "ergebnis", "ergebnisse"}
+REPORT_WORDS = {"report", "receipt", "writeup", "bericht"}
 AMENDMENT_WORDS = {"amendment", "amendments", "addendum", "deviations", "deviation", "erratum", "errata"}
-_OVERVIEWS = {
-    "readme",
-    "index",
-    "changelog",
-    "news",
-    "roadmap",
-    "todo",
-    "ledger",
-    "agents",
-    "claude",
-    "contributing",
-    "status",
-}
-_NOT_OURS = pattern(
-    r"(?:^|/)(?:\.[^/]+|node_modules|vendor|third_party|site-packages|revdep|tests?|testdata|fixtures|skills|agents)/"
-    r"|(?:^|[^a-z])(?:templates?|prereg[-_]form|skeleton|boilerplate|plantilla)(?:[^a-z]|$)",
+AMENDMENT_WORDS |= {"abweichungen"}
+_ROLE_WORDS = {PREREG, *PLAN_WORDS}
+_OUTCOME_WORDS = RESULT_WORDS | REPORT_WORDS
+_OVERVIEW_WORDS = {"readme", "index", "changelog", "news", "roadmap", "todo", "ledger", "agents", "claude", "status"}
+_OVERVIEW_WORDS |= {"contributing", "runbook", "checklist"}
+
+_SYNONYMS = (
+    (
+        pattern(
+            r"(?<![a-z])(?:(?:pre|prae?|prer)[-_ ]?reg(?:ist[a-z]*|s)?|pre[-_ ]?analysis[-_ ]?plans?|as[-_ ]?predicted"
+            r"|vorregistrierung|pre[-_ ]?enregistrement)(?![a-z])|pre-?registration"
+        ),
+        f" {PREREG} ",
+    ),
+    (
+        pattern(r"(?<![a-z])(?:(?:statistical|data)[-_ ]?)?(?:analysis|analytic|analyse)[-_ ]?plan(?![a-z])"),
+        " analysisplan ",
+    ),
+    (pattern(r"(?<![a-z])(?:study|studie|estudio|experiment|expt?)[-_ .]?0*(\d{1,2}[a-z]?)(?![a-z\d])"), r" study\1 "),
+    (pattern(r"(?<![a-z])stage[-_ ]?([12])(?![a-z\d])"), r" stage\1 "),
+    (pattern(r"(?<!\d)((?:19|20)\d\d)[-_.]?([01]\d)[-_.]?([0-3]\d)(?!\d)"), r" \1\2\3 "),
+    (pattern(r"(?<!\d)(\d\d)[-_.](\d\d)[-_.](?:20)?(\d\d)(?!\d)"), r" 20\3\2\1 "),
+)
+_CAMEL = pattern(r"(?<=[a-z]{2})(?=[A-Z][a-z]|[A-Z]{2})|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
+_COUNTED = pattern(r"([a-z]+)(\d{1,3})[a-z]?")
+_WORD = pattern(r"[^\W_]+")
+_NOT_THE_STUDYS = pattern(
+    r"(?:^|/)(?:\.[^/]+|node_modules|vendor(?:ed)?|third_party|site-packages|site_libs|libs|renv|packrat|revdep|tests?|testthat"
+    r"|testdata|fixtures|examples?|skills|agents|_extensions|[^/]*[_-]cache|[^/]*_files)/|(?:^|/)(?:\.|~\$)[^/]*$"
+    r"|(?:^|[^a-z])(?:templates?|skeleton|boilerplate|plantilla|vorlage)(?:[^a-z]|$)",
     re.I,
 )
-_ROLE_FOLDER = pattern(r"docs?|plans?|protocols?|specs?|research|experiments|analysis", re.I)
-_RESULT_FOLDER = pattern(r"(?:^|[/_-])(?:results?|logs?|reports?|receipts|findings|outputs?|runs)/", re.I)
+# Folders that sort a study's files by kind, and so do not set one study apart from another.
+_KIND_FOLDER_WORDS = {
+    *_ROLE_WORDS,
+    *_OUTCOME_WORDS,
+    *AMENDMENT_WORDS,
+    *("doc", "docs", "documents", "documentation", "plans", "protocols", "specs", "registrations", "design", "osf"),
+    *("research", "analysis", "analyses", "code", "scripts", "r", "rmd", "materials", "admin", "vignettes", "notes"),
+    *("paper", "manuscript", "writing", "reports", "receipts", "log", "logs", "output", "outputs", "runs", "data"),
+    *("experiments", "supplement", "supplementary", "registered", "study", "and", "files", "eval", "evaluation"),
+}
+
+
+def split_words(text: str) -> Words:
+    """The words of a name or title, in lower case and without accents. Synonyms and dates have one spelling."""
+    text = _CAMEL.sub(" ", text).casefold()
+    if not text.isascii():
+        text = "".join(each for each in unicodedata.normalize("NFKD", text) if not unicodedata.combining(each))
+    for spellings, word in _SYNONYMS:
+        text = spellings.sub(word, text)
+    return tuple(_WORD.findall(text))
 
 
 @cache
-def words(path: str) -> tuple[str, ...]:
-    """The words of a file's name in lower case. Every spelling of pre-registration is the one word `prereg`."""
-    name = PREREG_WORD.sub(f" {PREREG} ", re.sub(r"(?i)pre[-_ ]?analysis[-_ ]plan", PREREG, stem(path)))
-    return tuple(re.findall(r"[^\W_]+", name.casefold()))
+def words(path: str) -> Words:
+    """The words of a file's name."""
+    return split_words(stem(path))
 
 
-def is_foreign(path: str) -> bool:
-    """A template, a test fixture, or somebody else's package."""
-    return bool(_NOT_OURS.search(path))
+@cache
+def folder_words(folder: str) -> Words:
+    """The words of a folder's name and of all above it."""
+    parent, _, name = folder.rpartition("/")
+    return folder_words(parent) + split_words(name) if folder else ()
+
+
+def path_words(path: str) -> Words:
+    return folder_words(folder_of(path)) + words(path)
+
+
+def folder_of(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+@cache
+def study_folder(folder: str) -> str:
+    """The folder without the kind folders at its end: `naps` for `naps/docs/prereg`."""
+    parent, _, name = folder.rpartition("/")
+    own = [word for word in split_words(name) if not word.isdigit()]
+    return study_folder(parent) if own and _KIND_FOLDER_WORDS.issuperset(own) else folder
+
+
+def home(path: str) -> str:
+    """The folder of the study that a file lies in."""
+    return study_folder(folder_of(path))
+
+
+def lies_in(path: str, folder: str) -> bool:
+    return not folder or path.startswith(folder + "/")
 
 
 def has_suffix(path: str, suffixes: tuple[str, ...]) -> bool:
     return path.lower().endswith(suffixes)
 
 
+def format_rank(path: str) -> int:
+    """Lower for a source than for what is rendered from it."""
+    suffix = posixpath.splitext(path)[1].lower()
+    return DOCUMENTS.index(suffix) if suffix in DOCUMENTS else len(DOCUMENTS)
+
+
+def is_foreign(path: str) -> bool:
+    """A template, a test fixture, a cache, or somebody else's package."""
+    return bool(_NOT_THE_STUDYS.search(path))
+
+
 def in_prereg_folder(path: str) -> bool:
-    return bool(PREREG_WORD.search(posixpath.dirname(path)))
-
-
-def in_result_folder(path: str) -> bool:
-    return bool(_RESULT_FOLDER.search(path))
+    return PREREG in folder_words(folder_of(path))
 
 
 def names_result(path: str) -> bool:
-    """`X_RESULT.md` and `VERDICT-X.md`, but not `RESULT_DIGIT_PREREG.md`."""
-    own = words(path)
-    if not own or own[-1] in RESULT_WORDS:
-        return bool(own)
-    return not {PREREG, *PLAN_WORDS}.intersection(own) and not RESULT_WORDS.isdisjoint(own)
+    """`X_RESULT.md` and `FINDING_prereg_x.md`, but not `RESULT_DIGIT_PREREG.md` or `Registered_Report_Stage1.docx`."""
+    own = tuple(word for word in words(path) if not word.isdigit())
+    if not own or (own[-1] in REPORT_WORDS and own[-2:-1] in (("registered",), (PREREG,))):
+        return False
+    if RESULT_WORDS.isdisjoint(own) and is_overview(path):
+        return False
+    if own[-1] in _OUTCOME_WORDS:
+        return own[-1] in RESULT_WORDS or "stage1" not in own
+    if own[0] in RESULT_WORDS and own[-1] not in _ROLE_WORDS:
+        return True
+    return _ROLE_WORDS.isdisjoint(own) and not _OUTCOME_WORDS.isdisjoint(own)
 
 
 def names_plan(path: str) -> bool:
-    return not {PREREG, *PLAN_WORDS}.isdisjoint(words(path))
+    return not _ROLE_WORDS.isdisjoint(words(path))
+
+
+def names_amendment(path: str) -> bool:
+    own = path_words(path)
+    changes = PREREG in words(path) and not {"changes", "modifications"}.isdisjoint(words(path))
+    return (changes or not AMENDMENT_WORDS.isdisjoint(own)) and not names_result(path)
+
+
+def names_figure(path: str) -> bool:
+    return any(word.startswith(("fig", "plot")) for word in path_words(path))
 
 
 def is_overview(path: str) -> bool:
-    return not _OVERVIEWS.isdisjoint(words(path))
+    return not _OVERVIEW_WORDS.isdisjoint(words(path))
 
 
 def is_numbered(word: str) -> bool:
     return any(map(str.isdigit, word))
 
 
-def are_neighbours(record: str, result: str) -> bool:
-    """Whether the folders differ in nothing but their roles, as `x/prereg` and `x/results` do."""
-
-    def place(path: str) -> list[str]:
-        folders = path.split("/")[:-1]
-        return [
-            name
-            for name in folders
-            if not (_ROLE_FOLDER.fullmatch(name) or in_result_folder(name + "/") or PREREG_WORD.search(name))
-        ]
-
-    return place(record) == place(result)
+def numbers(own: Words) -> dict[str, set[str]]:
+    """The numbers in each series that these words count in: `study2` and `v3` give `study: 2` and `v: 3`."""
+    found: dict[str, set[str]] = {}
+    for match in filter(None, map(_COUNTED.fullmatch, own)):
+        found.setdefault(match[1], set()).add(match[2])
+    return found
 
 
-def names_amendment(path: str) -> bool:
-    return not AMENDMENT_WORDS.isdisjoint(words(path)) and not names_result(path)
+def study_words(path: str) -> Words:
+    """The words of a path that number a study, as `Exp. 2` and `study_2` do."""
+    return tuple(word for word in path_words(path) if word.startswith("study") and word[5:6].isdigit())
 
 
-def record_key(path: str) -> tuple[str, ...]:
-    """The name without the word that makes it a record."""
+def without_dates(own: Words) -> Words:
+    return tuple(word for word in own if not (len(word) == 8 and word.isdigit()))
+
+
+def without_roles(own: Words) -> Words:
+    """Without the words that say whether a text is a plan, an amendment or a result."""
+    return tuple(word for word in own if not (word in _ROLE_WORDS or word in _OUTCOME_WORDS or word in AMENDMENT_WORDS))
+
+
+def plan_key(path: str) -> Words:
+    """The name without the word that makes it a plan."""
     own = words(path)
     for roles in ({PREREG}, PLAN_WORDS):
         if places := [at for at, word in enumerate(own) if word in roles]:
@@ -111,8 +202,9 @@ def record_key(path: str) -> tuple[str, ...]:
     return own
 
 
-def result_keys(path: str) -> list[tuple[str, ...]]:
-    """The record keys that a result's name answers to, the closest first: `X_RESULT_V2` to `X_V2`, then `X`."""
+def result_keys(path: str) -> list[Words]:
+    """The plan keys that a result's name answers to, the closest first: `X_RESULT_V2` to `X_V2`, then `X`."""
     own = tuple(word for word in words(path) if word != PREREG)
-    places = [at for at, word in enumerate(own) if word in RESULT_WORDS]
-    return [own[:at] + own[at + 1 :] for at in reversed(places)] + [own[:at] for at in reversed(places) if at]
+    places = [at for at, word in enumerate(own) if word in _OUTCOME_WORDS]
+    exact = [own[:at] + own[at + 1 :] for at in reversed(places)]
+    return exact + [own[:at] for at in reversed(places) if at] if places else [own]

@@ -11,6 +11,7 @@ from prereg_ledger.text.visible import counted
 def adopt(
     pair: options.Pair = None,
     records: options.Records = None,
+    frozen_at: options.FrozenAt = None,
     dry_run: Annotated[bool, Option("--dry-run", help="Show what would be adopted, and write nothing.")] = False,
     no_commit: options.NoCommit = False,
 ) -> None:
@@ -20,7 +21,9 @@ def adopt(
     """
     from prereg_ledger.render.phrases import tally
 
-    adoption = api.adopt(pairs=options.pairs(pair), records=records or (), dry_run=dry_run, commit=not no_commit)
+    adoption = api.adopt(
+        pairs=options.pairs(pair), records=records or (), frozen_at=frozen_at, dry_run=dry_run, commit=not no_commit
+    )
     results, count = adoption.audit.results_by_record(), counted(len(adoption.entries), "record")
     say(
         *(f"{entry.path} as {entry.id}: {tally(results[entry.path]) or 'no result'}" for entry in adoption.entries),

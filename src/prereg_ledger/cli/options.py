@@ -21,6 +21,7 @@ TsaRoots = Annotated[
 Output = Annotated[str | None, Option("--output", "-o", metavar="FILE", help="Write to this file, not to stdout.")]
 TextOrJson = Annotated[Literal["text", "json"], Option(help="The form of the output.")]
 Records = Annotated[list[str] | None, Option(metavar="GLOB", help="Take these files as the records. Repeatable.")]
+FrozenAt = Annotated[str | None, Option(metavar="REV", help="The commit or tag that holds the registered plan.")]
 Pair = Annotated[list[str] | None, Option(metavar="RECORD RESULT", help="Pair these two; globs work. Repeatable.")]
 
 

@@ -1,17 +1,23 @@
 """`adopt`: writes what an audit finds into the ledger, so that it is guarded from today on."""
 
+import posixpath
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
-from prereg_ledger.audits.auditing import file_kind
-from prereg_ledger.commands.audit import Pairs, audit_report, survey_history
+from prereg_ledger.audits.auditing import Audit, file_kind
+from prereg_ledger.audits.plans import FoundPlan
+from prereg_ledger.commands.audit import Pairs, audit_history
 from prereg_ledger.commands.shared.intake import Intake
 from prereg_ledger.commands.shared.writing import Writer, writing
+from prereg_ledger.core.claims import candidates
+from prereg_ledger.core.history import History
 from prereg_ledger.core.model import Study
 from prereg_ledger.errors import Refusal, Unproven
 from prereg_ledger.git.repo import Directory
 from prereg_ledger.ledger import layout
-from prereg_ledger.ledger.entries import BlockFile, Freeze
+from prereg_ledger.ledger.entries import BlockFile, Freeze, Seal
 from prereg_ledger.records import ids
 from prereg_ledger.records.summary import Summary, summarise
 from prereg_ledger.report.model import Report
@@ -31,67 +37,103 @@ class Adoption:
 
 
 def adopt(
-    repo: Directory = ".", *, pairs: Pairs = (), records: Sequence[str] = (), dry_run: bool = False, commit: bool = True
+    repo: Directory = ".",
+    *,
+    pairs: Pairs = (),
+    records: Sequence[str] = (),
+    frozen_at: str | None = None,
+    dry_run: bool = False,
+    commit: bool = True,
 ) -> Adoption:
-    """Adopt the records that `audit` finds with the same arguments. A frozen record is never adopted."""
+    """Adopt the studies that `audit` finds with the same arguments. A frozen record is never adopted."""
     with writing(repo) as writer:
-        audited, survey = survey_history(writer.repo, writer.history, pairs, records)
-        if missing := writer.history.gap or next(
-            (each.missing for each in audited.studies.values() if each.missing), None
-        ):
+        audited = audit_history(writer.repo, writer.history, pairs, records, frozen_at)
+        studies = list(audited.judgement.studies.values())
+        if missing := writer.history.gap or next((each.missing for each in studies if each.missing), None):
             raise Unproven(f"nothing can be adopted: {missing}", "Use a full clone.")
-        intake, chosen = Intake(writer), []
-        frozen = {
-            path: each.id for each in writer.judgement.studies.values() for file in each.files for path in file.paths
-        }
-        for study in audited.studies.values():
-            name = next(
-                (frozen[path] for path in (study.baseline.paths if study.baseline else ()) if path in frozen), None
-            )
-            if name and pairs:
-                raise Refusal(
-                    f"frozen already, as {name}", f"Claim results with: prereg link {name} GLOB", path=study.path
-                )
-            if name or study.deleted:
-                writer.notes.append(
-                    f"{study.path} is left out: " + (f"it is frozen as {name}." if name else "it is deleted.")
-                )
-            else:
-                chosen.append(study)
+        chosen = _adoptable(writer, audited, named=bool(pairs))
         if not chosen:
             raise Refusal("there is no record to adopt", "Name one with --pair RECORD RESULT or --records GLOB.")
-        documents = {path: "" for study in chosen for path in (study.path, *survey.finds[study.id].amendments)}
-        for path in writer.disk.changed({path: writer.history.now(path) for path in documents}):
+        plans = [audited.plans[study.id] for study in chosen]
+        sealed = {path: "" for plan in plans for path in (plan.path, *plan.amendments, *_renderings(writer, plan))}
+        for path in writer.disk.changed({path: writer.history.now(path) for path in sealed}):
             raise Refusal("this file has changes that are not committed", "Commit or discard them first.", path=path)
-        intake.records.update(documents)
-        entries = [_adopt(writer, intake, study, survey.finds[study.id].amendments) for study in chosen]
+        intake = Intake(writer)
+        intake.records.update(sealed)
+        entries = [_adopt(writer, intake, study, audited) for study in chosen]
         made = None if dry_run else writer.finish(f"Adopt {counted(len(entries), 'record')}", commit).commit
-        return Adoption(entries, audit_report(audited, survey), made, writer.notes)
+        return Adoption(entries, audited.report(), made, writer.notes)
 
 
-def _adopt(writer: Writer, intake: Intake, study: Study, amendments: list[str]) -> Freeze:
-    history, path = writer.history, study.path
+def _adoptable(writer: Writer, audited: Audit, named: bool) -> list[Study]:
+    """The studies whose plan exists and is not in the ledger. A note tells of each other one."""
+    ledger = writer.judgement.studies.values()
+    frozen, chosen = {path: each.id for each in ledger for file in each.files for path in file.paths}, []
+    for study in audited.judgement.studies.values():
+        paths = [*(study.baseline.paths if study.baseline else ()), *audited.plans[study.id].files]
+        name = next((frozen[path] for path in paths if path in frozen), None)
+        if name and named:
+            raise Refusal(f"frozen already, as {name}", f"Claim results with: prereg link {name} GLOB", path=study.path)
+        if name or study.deleted:
+            writer.notes.append(f"{study.path} is left out: it is {f'frozen as {name}' if name else 'deleted'}.")
+        else:
+            chosen.append(study)
+    return chosen
+
+
+def _adopt(writer: Writer, intake: Intake, study: Study, audited: Audit) -> Freeze:
+    history, path, plan = writer.history, study.path, audited.plans[study.id]
     text = history.text(history.now(path))
     summary = summarise(text, path)
     record_id = _free_id(intake, summary, path)
-    earlier = [globs.escape(result.path) for result in study.results if not result.inline]
-    later = (*ids.same_stem_globs(path), f"{layout.DEFAULT_RESULTS}{record_id}/")
-    # A default glob is for files to come: one that matches an existing file would pair what the audit did not.
-    later = tuple(
-        glob for glob in later if set(globs.select([glob], history.paths)) <= {each.path for each in study.results}
-    )
-    claimed = tuple(dict.fromkeys([*earlier, *later, *(summary.protocol.claimed if summary.protocol else ())]))
-    own = [sealed.block for sealed in study.blocks if sealed.path == path]
-    seen = intake.existing(claimed, in_history=False)
-    for amendment in amendments:
-        content = history.text(history.now(amendment))
+    claimed = (*_claims(history, study, record_id), *(summary.protocol.claimed if summary.protocol else ()))
+    for amendment in plan.amendments:
         date = next(sealed.block.date for sealed in study.blocks if sealed.path == amendment)
-        keys = {"path": amendment, "digest": digest(content), "lines": line_count(content), "date": date}
-        entry = BlockFile.model_validate(
-            {"format": layout.FORMAT, "entry": "block", "kind": file_kind(amendment), **keys}
-        )
-        writer.add_entry(record_id, entry)
-    return intake.entry(record_id, path, text, summary, own, results=claimed, seen=seen, adopted=True)
+        keys = {"format": layout.FORMAT, "entry": "block", "kind": file_kind(amendment), "date": date}
+        writer.add_entry(record_id, BlockFile.model_validate(keys | dict(_seal(history, amendment))))
+    registration = audited.registrations[study.id]
+    return intake.entry(
+        record_id,
+        path,
+        text,
+        summary,
+        [sealed.block for sealed in study.blocks if sealed.path == path],
+        results=tuple(dict.fromkeys(claimed)),
+        seen=intake.existing(claimed, in_history=False),
+        adopted=True,
+        files=[_seal(history, each) for each in _renderings(writer, plan)],
+        registered_at=registration and history.graph.ids[registration.commit],
+    )
+
+
+def _renderings(writer: Writer, plan: FoundPlan) -> list[str]:
+    stem = posixpath.splitext(plan.path)[0]
+    return [path for path in plan.files if posixpath.splitext(path)[0] == stem and writer.history.now(path)]
+
+
+def _seal(history: History, path: str) -> Seal:
+    text = history.text(history.now(path))
+    return Seal(path=path, digest=digest(text), lines=line_count(text))
+
+
+def _claims(history: History, study: Study, record_id: str) -> list[str]:
+    """Globs for the audit's results and for those to come, which match no other file that was ever committed."""
+    own = {path for result in study.results if not result.inline for path in result.trail.paths}
+
+    @cache
+    def is_exact(glob: str) -> bool:
+        return own.issuperset(candidates([glob], history.paths))
+
+    paths = [result.path for result in study.results if not result.inline]
+    sizes = Counter(map(posixpath.dirname, paths))
+    found = []
+    for path in paths:
+        folder = posixpath.dirname(path)
+        whole = f"{globs.escape(folder)}/"
+        is_whole = folder and sizes[folder] > 1 and candidates([whole], [path]) and is_exact(whole)
+        found.append(whole if is_whole else globs.escape(path))
+    later = (*ids.same_stem_globs(study.path), f"{layout.DEFAULT_RESULTS}{record_id}/")
+    return [*found, *filter(is_exact, later)]
 
 
 def _free_id(intake: Intake, summary: Summary, path: str) -> str:

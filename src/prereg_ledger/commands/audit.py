@@ -1,10 +1,11 @@
-"""Surveys and judges a history that has no ledger, for `audit` and `adopt`."""
+"""Finds and judges the studies of a history that has no ledger, for `audit` and `adopt`."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from prereg_ledger.commands.shared.evidence import gather_evidence
 from prereg_ledger.commands.shared.session import inputs
+from prereg_ledger.core.claims import candidates
 from prereg_ledger.core.history import History
 from prereg_ledger.errors import PreregError, did_you_mean
 from prereg_ledger.git.repo import Directory, Repo
@@ -14,51 +15,51 @@ from prereg_ledger.report.model import Report
 from prereg_ledger.text import globs
 
 if TYPE_CHECKING:
-    from prereg_ledger.audits.survey import Survey
-    from prereg_ledger.judgement.model import Judgement
+    from prereg_ledger.audits.auditing import Audit
 
 Pairs = Sequence[tuple[str, str]]
 
 
-def survey_history(repo: Repo, history: History, pairs: Pairs, records: Sequence[str]) -> tuple["Judgement", "Survey"]:
-    from prereg_ledger.audits.auditing import judge_survey
-    from prereg_ledger.audits.survey import Find, Survey
+def audit_history(repo: Repo, history: History, pairs: Pairs, records: Sequence[str], frozen_at: str | None) -> "Audit":
+    from prereg_ledger.audits.auditing import Audit
+    from prereg_ledger.audits.discovery import Discovery, discover, with_pairs
+    from prereg_ledger.audits.documents import DocumentIndex
+    from prereg_ledger.audits.registration import Registration
     from prereg_ledger.core.moves import Moves
 
-    survey = Survey(Moves(history))
+    index, number = DocumentIndex(Moves(history)), history.graph.number
 
-    def latest(typed: str) -> list[str]:
-        return survey.shelf.latest(_matching(repo, history, typed))
+    def plans(typed: str) -> list[str]:
+        return index.latest(_matching(repo, history, typed))
 
+    found = Discovery([])
     if history.paths and (records or not pairs):
-        survey.discover([path for glob in records for path in latest(glob)] if records else None)
-    for record, result in pairs if history.paths else ():
-        for path in latest(record):
-            results = [each for each in _matching(repo, history, result) if each != path]
-            survey.finds.setdefault(path, Find()).results.update(dict.fromkeys(results, "named-by-you"))
-    survey.attach_amendments()
-    return judge_survey(survey, inputs(), with_unpaired=not (pairs or records)), survey
+        found = discover(index, [path for glob in records for path in plans(glob)] if records else None)
+    if history.paths and pairs:
+        named = [(path, _matching(repo, history, result)) for record, result in pairs for path in plans(record)]
+        found = with_pairs(index, found, named)
+    registration = None
+    if frozen_at:
+        commit = number.get(repo.require_commit(frozen_at))
+        if commit is None:
+            raise PreregError(f"`{frozen_at}` is not in the audited history", "Name one of its commits or tags.")
+        if found.plans and not any(index.draft(plan.path).blob_at(commit) for plan in found.plans):
+            fix = "Name a commit or tag that holds the plan."
+            raise PreregError(f"there is no plan at `{frozen_at}`", fix, path=found.plans[0].path)
+        registration = Registration(commit, frozen_at)
+    tags = {tag: number[commit] for tag, commit in _tags(repo).items() if commit in number}
+    return Audit(index, found, inputs(), tags, registration)
 
 
-def audit_report(judgement: "Judgement", survey: "Survey", strict: bool = False) -> Report:
-    from prereg_ledger.judgement.assemble import assemble
-
-    report = assemble(judgement, strict)
-    report.source, report.suggestions = "audit", survey.suggestions
-    for record in report.records:
-        record.next_step = ""
-    for result in report.results:
-        if result.record:
-            named = survey.finds[result.record].results
-            names = [name for name in (result.path, *result.former_paths, *named) if name in named]
-            result.paired_by = "own-outcome" if result.path == result.record else named[names[0]]
-    return report
+def _tags(repo: Repo) -> dict[str, str]:
+    """Each tag's commit."""
+    lines = repo.ask("for-each-ref", "--format=%(objectname) %(*objectname) %(refname:lstrip=2)", "refs/tags") or ""
+    fields = (line.split(" ") for line in lines.split("\n") if line)
+    return {name: peeled or target for target, peeled, name in fields}
 
 
 def _matching(repo: Repo, history: History, typed: str) -> list[str]:
     """The paths, at any time in history, that a path or glob means: from here, or else from the root."""
-    from prereg_ledger.core.claims import candidates
-
     for folder in (repo.prefix, ""):
         try:
             if found := candidates([globs.normalise(typed, folder)], history.paths):
@@ -73,14 +74,15 @@ def audit_evidence(
     pairs: Pairs,
     records: Sequence[str],
     rev: str | None,
+    frozen_at: str | None,
     strict: bool,
     detailed: bool,
     anonymous: bool = False,
 ) -> Evidence:
     opened = Repo(repo)
     history = Scan(opened, opened.require_commit(rev) if rev else opened.commit("HEAD")).history()
-    judgement, survey = survey_history(opened, history, pairs, records)
-    return gather_evidence(opened, judgement, audit_report(judgement, survey, strict), detailed, anonymous)
+    audited = audit_history(opened, history, pairs, records, frozen_at)
+    return gather_evidence(opened, audited.judgement, audited.report(strict), detailed, anonymous)
 
 
 def audit(
@@ -89,7 +91,8 @@ def audit(
     pairs: Pairs = (),
     records: Sequence[str] = (),
     rev: str | None = None,
+    frozen_at: str | None = None,
     strict: bool = False,
 ) -> Report:
-    """Find records and results, or take them as given, and stamp them. Nothing is written."""
-    return audit_evidence(repo, pairs, records, rev, strict, detailed=False).report
+    """Find plans and their results, or take them as given, and stamp them. Nothing is written."""
+    return audit_evidence(repo, pairs, records, rev, frozen_at, strict, detailed=False).report

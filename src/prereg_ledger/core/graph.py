@@ -61,6 +61,14 @@ class Graph:
         """Whether some one of `copies` is a strict ancestor of the commit."""
         return any(self.precedes(copy, commit) for copy in copies)
 
+    def earliest(self, commits: Iterable[int]) -> list[int]:
+        """Those of the commits that follow none of the others."""
+        found: list[int] = []
+        for commit in sorted(set(commits)):
+            if not self.follows(commit, found):
+                found.append(commit)
+        return found
+
     def latest(self, events: Sequence[_T], commit: int, key: Callable[[_T], Any]) -> _T | None:
         """Of events sorted by commit, the last one on this commit's first-parent line."""
         enter, leave = self._intervals

@@ -1,22 +1,15 @@
-"""A record that nobody froze: its versions through history, and what changed after each result."""
+"""A plan that nobody froze: its versions through history, and the age of its blocks."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import pairwise
 
-from prereg_ledger.core.history import Change
-from prereg_ledger.core.model import Result, SealedBlock, Study
-from prereg_ledger.core.moves import File, Moves
+from prereg_ledger.core.history import Change, History
+from prereg_ledger.core.model import SealedBlock
+from prereg_ledger.core.moves import Moves
 from prereg_ledger.ledger.blocks import Block, split_appended
 from prereg_ledger.records.embedded import find_blocks
-from prereg_ledger.records.header import status_span
-from prereg_ledger.records.thresholds import THRESHOLD
-from prereg_ledger.report.audits import Drift
-from prereg_ledger.text import diffs
 from prereg_ledger.text.canonical import digest, is_opaque
-
-DRIFTS: tuple[Drift, ...] = ("none", "appended", "status-only", "inserted", "rewritten")
-ALTERING = DRIFTS[3:]
 
 
 class Draft:
@@ -36,19 +29,23 @@ class Draft:
             fresh = [each for each in trail.versions if graph.reaches(each.commit, limit) and each not in self.versions]
             self.versions += fresh
             for change in set(fresh) & set(trail.introductions):
-                source = self._renamed_from(moves, change)
+                source = self._renamed_from(moves, change) or self._restored_from(change)
                 waiting += [(source, change.commit)] if source else []
                 introductions += [] if source else [change.commit]
         self.versions.sort()
-        self.first_commits = sorted({each for each in introductions if not graph.follows(each, introductions)})
-        self.first_commits = self.first_commits or [self.versions[0].commit]
-        self.text = self.at(until)
+        self.first_commits = graph.earliest(introductions) or [self.versions[0].commit]
+        blob = self.blob_at(until)
+        self.text = history.text(blob) if blob else None
         self.last_text = history.text(self.versions[-1].new) if self.text is None else self.text
-        self._drifts: dict[str | None, tuple[Drift, str]] = {}
 
-    def at(self, commit: int) -> str | None:
-        blob = next(filter(None, (self._history.blob(path, commit) for path in self.paths)), None)
-        return self._history.text(blob) if blob else None
+    def blob_at(self, commit: int) -> str:
+        return next(filter(None, (self._history.blob(path, commit) for path in self.paths)), "")
+
+    def version_at(self, commit: int) -> Change | None:
+        """The version that a commit holds or, while the file is deleted, the last one before."""
+        blob, graph = self.blob_at(commit), self._history.graph
+        earlier = [each for each in reversed(self.versions) if graph.reaches(each.commit, commit)]
+        return next((each for each in earlier if each.new == blob), earlier[0] if earlier else None)
 
     def blocks(self) -> list[SealedBlock]:
         """The blocks of the last text, each with the commits that first held it word for word."""
@@ -65,23 +62,6 @@ class Draft:
         blocks = [self.timed(found[line]) for line in sorted(found)]
         return [sealed for sealed in blocks if sealed.commits]
 
-    def dated(self, file: File) -> File:
-        return file
-
-    def was_altered(self, file: File, files: Sequence[File]) -> bool:
-        return self.drift(file)[0] in ALTERING
-
-    def drift(self, result: File) -> tuple[Drift, str]:
-        """The worst difference between a text that stood just before an introduction and the last text."""
-        graph, befores = self._history.graph, set()
-        for commit in result.trail.commits:
-            held = {text for parent in graph.parents[commit] if (text := self.at(parent)) is not None}
-            gone = graph.follows(commit, self.first_commits)
-            befores |= held or {"" if gone else self._history.text(self.versions[0].new)}
-        for before in befores - self._drifts.keys():
-            self._drifts[before] = classify(before, self.text or ""), diffs.unified(before, self.text or "")
-        return max((self._drifts[before] for before in befores), key=lambda pair: (DRIFTS.index(pair[0]), pair[1]))
-
     def timed(self, block: Block) -> SealedBlock:
         """A block of the last text, with the commits that first held it."""
         history = self._history
@@ -92,9 +72,21 @@ class Draft:
         for version in self.versions:
             if not (commits and history.graph.follows(version.commit, commits)) and needle in history.text(version.new):
                 commits.append(version.commit)
-        return SealedBlock(
-            replace(block, key=digest(block.text)), self.path, commits, frozen=commits == self.first_commits
-        )
+        frozen = all(any(history.graph.reaches(each, first) for first in self.first_commits) for each in commits)
+        return SealedBlock(replace(block, key=digest(block.text)), self.path, commits, frozen)
+
+    def _restored_from(self, change: Change) -> str | None:
+        """An older file of the same content that was deleted in another commit, as a move in a browser does it."""
+        history = self._history
+        for path in _deleted(history).get(change.new, ()):
+            same = (each.commit for each in history.of(path) if each.new == change.new)
+            if (
+                path not in self.paths
+                and not history.blob(path, self.until)
+                and history.graph.follows(change.commit, same)
+            ):
+                return path
+        return None
 
     def _renamed_from(self, moves: Moves, change: Change) -> str | None:
         history = self._history
@@ -106,24 +98,15 @@ class Draft:
         return next(iter(moves.lookalikes(gone).similar_to(history.text(change.new).encode())), None)
 
 
-def classify(before: str, after: str) -> Drift:
-    if before == after:
-        return "none"
-    if not before or not after or is_opaque(before) or is_opaque(after):
-        return "rewritten"
-    if _only_blocks_added(before, after):
-        return "appended"
-    old, new = status_span(before), status_span(after)
-    if old and new and set(THRESHOLD.findall(before, *old)) <= set(THRESHOLD.findall(after, *new)):
-        before = before[: old[0]] + after[new[0] : new[1]] + before[old[1] :]
-        if _only_blocks_added(before, after):
-            return "status-only"
-    lines = iter(after.split("\n"))
-    return "inserted" if all(line in lines for line in before.split("\n") if line) else "rewritten"
-
-
-def _only_blocks_added(before: str, after: str) -> bool:
-    return after.startswith(before) and all(block.labelled for block in split_appended(before, after[len(before) :]))
+@lru_cache(maxsize=1)
+def _deleted(history: History) -> dict[str, list[str]]:
+    """For each content, the paths that were deleted while they held it."""
+    found: dict[str, list[str]] = {}
+    for changes in history.changes.by_commit.values():
+        for change in changes:
+            if not change.new:
+                found.setdefault(change.old, []).append(change.path)
+    return found
 
 
 def as_block(draft: Draft, block: Block) -> SealedBlock:
@@ -131,21 +114,3 @@ def as_block(draft: Draft, block: Block) -> SealedBlock:
     whole = "" if is_opaque(draft.last_text) else draft.last_text
     commits = [version.commit for version in draft.versions if version.new == draft.versions[-1].new]
     return SealedBlock(replace(block, text=whole, key=digest(draft.last_text)), draft.path, commits)
-
-
-def drifts(study: Study) -> dict[Result, tuple[Drift, str]]:
-    """The drift and the diff of each result that is judged against the study's draft."""
-    draft = study.baseline
-    return {each: draft.drift(each) for each in study.results if each.audited} if isinstance(draft, Draft) else {}
-
-
-def changes_after_results(study: Study) -> Iterator[tuple[int, str, str, int | None]]:
-    """The commit, a message, the diff and its line, for each distinct change, however many results it touches."""
-    if not isinstance(draft := study.baseline, Draft):
-        return
-    altering = [(result, *each) for result, each in drifts(study).items() if each[0] in ALTERING]
-    for result, drift, diff in {each[2]: each for each in reversed(altering) if each[0].stamp == "altered"}.values():
-        what = "was deleted" if draft.text is None else "gained text" if drift == "inserted" else "was rewritten"
-        message = f"The record {what} with or after {'its outcome' if result.inline else result.path}."
-        line = int(diff.split("+", 1)[1].split(",", 1)[0]) if diff and draft.text else None
-        yield draft.versions[-1].commit, message, diff, line

@@ -58,7 +58,7 @@ def conclude(report: Report, strict: bool, needs_records: bool = True) -> Report
 def _results(study: Study, graph: Graph) -> list[ResultReport]:
     reports = [_result(result, study.id, graph) for result in study.results]
     if study.baseline:
-        from prereg_ledger.drafts.draft import drifts
+        from prereg_ledger.drafts.baseline import drifts
 
         found = drifts(study)
         for report, result in zip(reports, study.results, strict=True):

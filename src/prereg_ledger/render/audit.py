@@ -1,51 +1,135 @@
-"""An audit in a terminal."""
+"""An audit on one screen: the studies by stamp, the worst first, each with its cause."""
+
+from collections import Counter
 
 from prereg_ledger.render import phrases
 from prereg_ledger.render.findings import print_findings
-from prereg_ledger.render.overview import print_ending
-from prereg_ledger.render.screen import Screen
-from prereg_ledger.render.study import print_results
-from prereg_ledger.report.model import Report
+from prereg_ledger.render.phrases import Study
+from prereg_ledger.render.screen import Screen, styled
+from prereg_ledger.report.audits import FOUND_BY, PAIRED_BY
+from prereg_ledger.report.model import Report, ResultReport
+from prereg_ledger.text import globs
+from prereg_ledger.text.visible import counted, listed, quoted
 
-_LISTED = 15
-_DIFF_LINES = 12
-# The rows of a record say this already.
-_SHOWN_ABOVE = ("retrospective-result", "unclaimed-result", "late-amendment", "record-drifted")
+_INDENT = 15
+_MARGIN = 12
+"""The lines that the screen needs besides those of its studies."""
+_FEWEST_STUDIES = 3
+_MOST_IN_DETAIL = 2
+_DIFF_LINES = 8
+# A study's cause says these already.
+_IN_THE_CAUSE = ("retrospective-result", "possible-origin", "record-drifted")
 
 
-def print_audit(screen: Screen, report: Report) -> None:
+def print_audit(screen: Screen, report: Report, command: str = "prereg audit") -> None:
+    """`command` is how the audit of this repository is run again."""
     studies = phrases.studies(report)
-    for study in studies:
-        if not study.results:
-            continue
-        state = phrases.state(study.record, report.source)
+    stamped = [study for study in studies if study.results]
+    if studies:
+        screen.text(phrases.totals(report), style="bold")
         screen.gap()
-        screen.line((study.record.path, "bold"), "" if state == "found" else f"  ({state})")
-        print_results(screen, study.results, 2)
-        for block in study.record.blocks:
-            if block.kind != "outcome" and block.timing != "frozen":
-                counts = f"before {len(block.governs)} and after {len(block.late_for)} of the results"
-                timing = counts if block.governs and block.late_for else phrases.TIMINGS[block.timing]
-                screen.text(f"{phrases.block_name(block)}, {phrases.short(block.commit)}: {timing}", 2)
-        for finding in study.findings:
-            if finding.rule == "record-drifted":
-                screen.text(finding.message, 2)
-                screen.diff(finding.diff, "  | ", _DIFF_LINES)
-    print_findings(screen, [finding for finding in report.findings if finding.rule not in _SHOWN_ABOVE])
-    waiting = [each.record.path for each in studies if not each.results and not each.record.deleted]
-    _print_list(screen, "Records without a result", waiting)
-    _print_list(screen, "Records that were deleted", [record.path for record in report.records if record.deleted])
-    _print_list(screen, "Results without a record", [result.path for result in report.results if not result.record])
-    hints = [f"{each.record} and {each.result}" for each in report.suggestions]
-    _print_list(screen, "Possible pairs, not stamped; confirm one with --pair", hints)
-    print_ending(screen, report)
+    in_detail, room, shown = len(stamped) <= _MOST_IN_DETAIL, screen.height - _MARGIN, 0
+    for study in stamped:
+        cause = _cause(study) if in_detail else "; ".join([_cause(study), *_remarks(study)])
+        room -= sum(1 + (_INDENT + len(line) - 1) // screen.width for line in (study.record.path, cause))
+        if room < 0 and shown >= _FEWEST_STUDIES:
+            break
+        shown += 1
+        screen.line(styled(study.record.stamp or "", _INDENT), (study.record.path, "bold"), _state(study))
+        screen.line(" " * _INDENT, cause)
+        if in_detail:
+            _print_detail(screen, study)
+    if rest := [study.record for study in stamped[shown:]]:
+        screen.text(f"And {len(rest):,} more: {phrases.tally(rest)}.")
+    screen.gap()
+    _print_unstamped(screen, report, [study for study in studies if not study.results])
+    print_findings(screen, [finding for finding in report.findings if finding.rule == "history-incomplete"])
+    screen.text(phrases.conclusion(report), style={0: "bold green", 1: "bold red"}.get(report.exit_code, "bold yellow"))
+    _print_next(screen, report, stamped, command)
 
 
-def _print_list(screen: Screen, title: str, items: list[str]) -> None:
-    if items:
-        screen.gap()
-        screen.line((f"{title} ({len(items):,})", "bold"))
-        for item in items[:_LISTED]:
-            screen.text(item, lead="  - ")
-        if len(items) > _LISTED:
-            screen.line((f"  … and {len(items) - _LISTED:,} more; --format json lists them", "dim"))
+def _state(study: Study) -> str:
+    state = phrases.state(study.record, "audit").removeprefix("found").removeprefix(", ")
+    return f"  ({state})" if state else ""
+
+
+def _cause(study: Study) -> str:
+    worst, total = study.results[0], len(study.results)
+    if study.record.stamp == "prospective":
+        return f"the plan came before {_name(study, worst) if total == 1 else f'its {total:,} results'}"
+    if study.record.stamp == "altered":
+        message = next(finding.message for finding in study.findings if finding.rule == "record-drifted")
+        return message.replace("The record", "the plan", 1).removesuffix(".")
+    alike = sum(result.relation == worst.relation for result in study.results)
+    more = f" and {alike - 1:,} more" if alike > 1 else ""
+    share = f" (of {total:,} results)" if alike < total else ""
+    return f"{phrases.RELATIONS[worst.relation]}: {_name(study, worst)}{more}{share}"
+
+
+def _name(study: Study, result: ResultReport) -> str:
+    """A result's path, from the plan's folder if it lies there."""
+    if result.path == study.record.path:
+        return "its own outcome"
+    folder, slash, _ = study.record.path.rpartition("/")
+    return result.path.removeprefix(folder + slash)
+
+
+def _remarks(study: Study) -> list[str]:
+    audit = study.record.audit
+    rules = Counter(finding.rule for finding in study.findings if finding.rule not in _IN_THE_CAUSE)
+    remarks = [rule if count == 1 else f"{rule} ({count:,})" for rule, count in rules.items()]
+    if audit and audit.inputs:
+        remarks.append(f"{counted(len(audit.inputs), 'older file')} not counted")
+    if audit and (audit.registry or audit.bulk_import) and study.record.stamp == "retrospective":
+        remarks.append("cites a registry" if audit.registry else "bulk import")
+    return remarks
+
+
+def _print_detail(screen: Screen, study: Study) -> None:
+    audit = study.record.audit
+    if drifted := next((finding for finding in study.findings if finding.rule == "record-drifted"), None):
+        screen.diff(drifted.diff, "  | ", _DIFF_LINES)
+    if audit:
+        screen.text(f"Taken for a plan because {FOUND_BY[audit.found_by]}.", lead="  - ")
+    for sign, reason in PAIRED_BY.items():
+        if paths := [result.path for result in study.results if result.paired_by == sign]:
+            screen.text(f"Paired because {reason}: {listed(paths, 2)}.", lead="  - ")
+    for note in audit.notes if audit else []:
+        screen.text(note, lead="  - ")
+    others = [finding for finding in study.findings if finding.rule not in _IN_THE_CAUSE]
+    for rule, count in Counter(finding.rule for finding in others).items():
+        first = next(finding for finding in others if finding.rule == rule)
+        more = f" And {count - 1:,} more like it." if count > 1 else ""
+        screen.text(f"{first.severity} {rule}, {first.path}: {first.message}{more}", lead="  - ")
+    screen.gap()
+
+
+def _print_unstamped(screen: Screen, report: Report, waiting: list[Study]) -> None:
+    for title, deleted in ("Plans without a result", False), ("Plans that were deleted", True):
+        if paths := [study.record.path for study in waiting if study.record.deleted == deleted]:
+            screen.text(f"{title} ({len(paths):,}): {listed(paths, 1 if len(paths) > 3 else 3)}")
+    if len(report.records) == len(waiting) == 1 and (audit := waiting[0].record.audit):
+        for note in audit.notes:
+            screen.text(note)
+    tops: Counter[str] = Counter()
+    for folder, count in report.unclaimed.items():
+        tops[folder.partition("/")[0]] += count
+    if tops:
+        folders = listed([f"{count:,} in {folder}/" for folder, count in tops.most_common()], 3)
+        screen.text(f"Results without a plan ({tops.total():,}): {folders}")
+
+
+def _print_next(screen: Screen, report: Report, stamped: list[Study], command: str) -> None:
+    if not stamped:
+        guess = report.suggestions[0] if report.suggestions else None
+        plan = guess.record if guess else report.records[0].path if report.records else None
+        pair = f"{_argument(plan) if plan else 'RECORD'} {_argument(guess.result) if guess else 'RESULT'}"
+        screen.advice(f"{command} --pair {pair}", 0, "Best guess: " if guess else "Name a pair: ")
+        return
+    if len(stamped) > _MOST_IN_DETAIL:
+        screen.advice(f"{command} --records {_argument(stamped[0].record.path)}", 0, "One study:  ")
+    screen.advice(f"{command} --format html -o audit.html", 0, "Everything: ")
+
+
+def _argument(path: str) -> str:
+    return quoted(("/" if path.startswith("-") else "") + globs.escape(path))

@@ -69,7 +69,7 @@ def possible_origin(judgement: Judgement, study: Study) -> Iterator[Breach]:
 @each_study
 def record_drifted(judgement: Judgement, study: Study) -> Iterator[Breach]:
     if study.baseline:
-        from prereg_ledger.drafts.draft import changes_after_results
+        from prereg_ledger.drafts.baseline import changes_after_results
 
         for commit, message, diff, line in changes_after_results(study):
             yield Breach(study.id, study.path, commit, message, diff, line=line, diff=diff)

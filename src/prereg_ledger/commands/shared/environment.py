@@ -17,7 +17,7 @@ def _check_gates(protocol: Protocol, source: Parsed) -> None:
 def _with_past(moves: Moves, record: Record) -> Record:
     if not (record.entry.adopted or any(block.kind == "outcome" for block in record.entry.blocks)):
         return record
-    from prereg_ledger.drafts.past import with_past
+    from prereg_ledger.audits.past import with_past
 
     return with_past(moves, record)
 

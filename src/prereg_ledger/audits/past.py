@@ -2,16 +2,26 @@
 
 from dataclasses import replace
 
+from prereg_ledger.audits.documents import DocumentIndex
+from prereg_ledger.audits.results import first_reports
 from prereg_ledger.core.model import Record, SealedBlock
 from prereg_ledger.core.moves import Moves
+from prereg_ledger.drafts.baseline import DraftBaseline
 from prereg_ledger.drafts.draft import Draft, as_block
 from prereg_ledger.ledger.entries import BlockFile
+
+
+def baseline_of(index: DocumentIndex, plan: str, until: int, registered: int | None) -> DraftBaseline:
+    return DraftBaseline(index.moves, plan, until, lambda file: first_reports(index, file.path, plan), registered)
 
 
 def with_past(moves: Moves, record: Record) -> Record:
     """An outcome dates from its first commit. In an adopted record, so does every block that came with the entry."""
     history, entry, freeze = moves.history, record.entry, record.freezes[0]
-    draft = Draft(moves, entry.path, freeze) if history.blob(entry.path, freeze) else None
+    registered = history.graph.number.get(entry.registered_at or "")
+    draft = (
+        baseline_of(DocumentIndex(moves), entry.path, freeze, registered) if history.blob(entry.path, freeze) else None
+    )
     adopted_files = {
         seal.digest: seal.path
         for seal, committed in record.entries_of(BlockFile)

@@ -1,0 +1,116 @@
+"""Tells what a plan's study wrote from what it read, among the files that lie near the plan."""
+
+import re
+from functools import cached_property
+from typing import Literal
+
+from prereg_ledger.audits import contents, names, reporting, results
+from prereg_ledger.audits.documents import DocumentIndex
+from prereg_ledger.text.patterns import pattern
+
+Role = Literal["result", "input"]
+
+_PREPARATION = pattern(
+    r"pilot|pretest|prestudy|vorstudie|norming|power|sim(?=ul|s?$|data)|synth|fake|dummy|mock|smoke|dry(?=$|run)"
+    r"|debug|toy$|prelim|preflight|previous|earlier"
+)
+_WRITES = pattern(r"\b(?:writ|sav(?:e|ing)|stor(?:e|ing)|output|log(?:s|ged)\b|go(?:es)? (?:to|in))", re.I)
+_READS = pattern(
+    r"\b(?:read|load|input|us(?:ed?|es|ing)\b|reus|from|existing|previous|prior|earl|baseline|secondary|motivat|show"
+    r"|found|see\b|follow|builds?|parent|already|reported)",
+    re.I,
+)
+_EARLIER_WORK = pattern(
+    r"(?P<denied>\b(?:no|not|any|without|nothing|never)\b[^.;]{0,40})?\b(?:previous|prior|earlier|existing|published"
+    r"|exploratory|preliminary) (?:[\w-]+ )?(?:results?|runs?|reports?|findings|numbers)\b(?![^.;]{0,30}\bwill\b)",
+    re.I,
+)
+_FILE_NAME = pattern(r"[\w./-]+\.(?:md|csv|tsv|jsonl?|txt|parquet|xlsx|rds|sav|dta)\b")
+_CONTEXT = 120
+
+
+class Roles:
+    """The role of each file in the study of one plan.
+
+    An input looks like a result, is no younger than the plan, and has a reason not to count. Reports list inputs.
+    """
+
+    def __init__(self, index: DocumentIndex, plan: str) -> None:
+        self._index, self._plan = index, plan
+
+    def of(self, path: str, named_alike: bool) -> Role | None:
+        index, kind = self._index, results.kind_of(path)
+        if kind == "loose" and not named_alike and names.home(path) != names.home(self._plan):
+            return None
+        if self.prepares(path):
+            return None if kind == "write-up" or self.follows_plan(path) else "input"
+        if kind == "write-up":
+            holds_result = results.is_write_up(index, path)
+        elif self._may_be_data_set(path):
+            holds_result = reporting.holds_measurements(index.read(index.last_blob(path)) or b"")
+        else:
+            holds_result = bool(results.first_reports(index, path))
+        if not holds_result:
+            return None
+        return "input" if not self.follows_plan(path) and self._is_input(path, named_alike) else "result"
+
+    def prepares(self, path: str) -> bool:
+        """Whether the file is of a pilot, a simulation or an earlier study, and the plan is about something else."""
+        own = names.path_words(path)
+        if "original" in own and "replicat" in self._topic:
+            return True
+        return any(match and match[0] not in self._topic for match in map(_PREPARATION.match, own))
+
+    def _is_input(self, path: str, named_alike: bool) -> bool:
+        if self._may_be_data_set(path):
+            return True
+        is_note = results.kind_of(path) == "write-up" and not results.is_labelled_result(path)
+        if is_note and self._is_computational and not results.is_manuscript(path):
+            return True
+        return self._precedes_plan(path) and (path in self._read or (not named_alike and self._builds_on_earlier_work))
+
+    def _may_be_data_set(self, path: str) -> bool:
+        """Tables are what a study of people collects. A study of programs is given its data."""
+        kind = results.kind_of(path)
+        if kind in ("output", "write-up"):
+            return False
+        return self._is_computational or (kind == "loose" and not results.is_table(path))
+
+    def follows_plan(self, path: str) -> bool:
+        index, first = self._index, self._index.first_commits(self._plan)
+        return all(index.history.graph.follows(commit, first) for commit in index.moves.trail(path).commits)
+
+    def _precedes_plan(self, path: str) -> bool:
+        index, own = self._index, self._index.moves.trail(path).commits
+        return all(index.history.graph.follows(commit, own) for commit in index.first_commits(self._plan))
+
+    @cached_property
+    def _topic(self) -> str:
+        return " ".join(names.path_words(self._plan) + contents.title_words(self._index.text(self._plan)))
+
+    @cached_property
+    def _is_computational(self) -> bool:
+        return contents.is_computational(self._index.text(self._plan))
+
+    @cached_property
+    def _first_text(self) -> str:
+        """What a plan says only later cannot excuse a file."""
+        return self._index.text(self._plan, self._index.moves.trail(self._plan).versions[0].new)
+
+    @cached_property
+    def _read(self) -> set[str]:
+        """The files that the plan names as something to read, and not as a place to write to."""
+        text, found = self._first_text, set()
+        for name in _FILE_NAME.finditer(text):
+            lead = text[max(name.start() - _CONTEXT, 0) : name.start()].rpartition(". ")[2]
+            if _READS.search(lead) and not _WRITES.search(lead):
+                found.update(self._index.resolve(name[0], self._plan))
+        return found
+
+    @cached_property
+    def _builds_on_earlier_work(self) -> bool:
+        """Whether the plan owns to results that came before it. In a study of people, those are other people's."""
+        if contents.is_about_people(self._first_text):
+            return False
+        cited = (path for path in self._read if results.is_labelled_result(path) and self._precedes_plan(path))
+        return any(cited) or any(not found["denied"] for found in _EARLIER_WORK.finditer(self._first_text))

@@ -1,0 +1,115 @@
+"""How much of a plan's own text changed between two versions."""
+
+import re
+from typing import get_args
+
+from prereg_ledger.ledger.blocks import split_appended
+from prereg_ledger.ledger.labels import read_label
+from prereg_ledger.records.forms import is_placeholder
+from prereg_ledger.records.header import status_span
+from prereg_ledger.records.thresholds import THRESHOLD
+from prereg_ledger.report.audits import Drift
+from prereg_ledger.text.canonical import is_opaque
+from prereg_ledger.text.lines import RULE, Line, scan
+from prereg_ledger.text.patterns import pattern
+
+DRIFTS: tuple[Drift, ...] = get_args(Drift)
+"""From the smallest change to the largest."""
+ALTERING: tuple[Drift, ...] = ("inserted", "rewritten")
+
+_OUTCOME = (
+    r"outcomes?|results?|verdicts?|findings?|conclusions?|closure|closed|close-?out|post-?(?:run|mortem|script)"
+    r"|adjudication|disposition|what happened|ergebnis(?:se)?|resultados?"
+)
+_OUTCOME_HEADING = pattern(rf"\b(?:{_OUTCOME})\b|^\W*(?:[\w-]+ )?status\b", re.I)
+_BANNER = pattern(
+    rf"\W{{0,12}}(?:[\w-]+ ){{0,2}}?(?:{_OUTCOME}|status|superseded|withdrawn)\b[*_ ]*(?:[:(—–.-]|\d|$)", re.I
+)
+_FORESEEN = pattern(
+    r"\b(?:expected|predicted|planned|anticipated|possible|primary|secondary|measures?|rules?|criteria)\b", re.I
+)
+# Wording that sets a rule or makes a prediction is a change of plan, under whatever heading it stands.
+_PLANS_SOMETHING = pattern(
+    r"\b(?:(?:accept|reject)(?:ed)? (?:only )?if|we (?:now |also )?(?:predict|hypothesi[sz]e|expect)\b"
+    r"|(?:threshold|criterion|bar|outcome) (?:is|was) (?:now|lowered|raised|changed))",
+    re.I,
+)
+_NOT_YET = pattern(
+    r"\W*(?:pending|not (?:yet )?run|none yet|(?:to|will) be (?:filled|added|appended|recorded))\b.{0,80}", re.I
+)
+
+
+def classify(before: str, after: str) -> Drift:
+    if before == after:
+        return "none"
+    if not before or not after or is_opaque(before) or is_opaque(after):
+        return "rewritten"
+    if _only_blocks_added(before, after):
+        return "appended"
+    restated = _with_status_of(after, before)
+    if restated != before and _only_blocks_added(restated, after):
+        return "status-only"
+    if _only_outcome_added(before, after) or _only_outcome_added(restated, after):
+        return "outcome-only"
+    lines = iter(after.split("\n"))
+    return "inserted" if all(line in lines for line in restated.split("\n") if line) else "rewritten"
+
+
+def _with_status_of(after: str, before: str) -> str:
+    """The old text with the new status, unless that drops a threshold which the old status held."""
+    old, new = status_span(before), status_span(after)
+    if old and new and set(THRESHOLD.findall(before, *old)) <= set(THRESHOLD.findall(after, *new)):
+        return before[: old[0]] + after[new[0] : new[1]] + before[old[1] :]
+    return before
+
+
+def _only_blocks_added(before: str, after: str) -> bool:
+    return after.startswith(before) and all(block.labelled for block in split_appended(before, after[len(before) :]))
+
+
+def _only_outcome_added(before: str, after: str) -> bool:
+    """Whether every old line is still there, and each new one lies in an outcome, or in a block at the end."""
+    old, kept = _lines(before), 0
+    opener: Line | None = None  # The line that began the new passage which is being read.
+    for line in _lines(after):
+        if kept < len(old) and (line.text, line.level) == (old[kept].text, old[kept].level):
+            kept += 1
+            opener = None
+            if line.level and _opens_outcome(line):
+                filled = kept + (kept < len(old) and _holds_place(old[kept]))
+                if filled == len(old) or 0 < old[filled].level <= line.level:
+                    kept, opener = filled, line
+        elif opener and _continues(opener, line):
+            if _opens_outcome(opener) and _PLANS_SOMETHING.search(line.text):
+                return False
+        elif (_opens_outcome(line) and not _PLANS_SOMETHING.search(line.text)) or (
+            kept == len(old) and read_label(line, None)
+        ):
+            opener = line
+        else:
+            return False
+    return kept == len(old)
+
+
+def _lines(text: str) -> list[Line]:
+    return [line for line in scan(text.split("\n")) if line.text and not RULE.match(line.text)]
+
+
+def _opens_outcome(line: Line) -> bool:
+    if line.fence is not None:
+        return False
+    if line.level:
+        return bool(_OUTCOME_HEADING.search(line.text)) and not _FORESEEN.search(line.text)
+    banner = _BANNER.match(line.text)
+    return bool(banner and not _FORESEEN.search(banner[0]))
+
+
+def _continues(opener: Line, line: Line) -> bool:
+    """A section runs to the next heading of its level. A banner is one paragraph, or one quotation."""
+    if opener.level:
+        return not 0 < line.level <= opener.level
+    return not line.opens or (opener.text.startswith(">") and line.text.startswith(">"))
+
+
+def _holds_place(line: Line) -> bool:
+    return not line.level and (is_placeholder(line.text) or bool(_NOT_YET.fullmatch(line.text)))
