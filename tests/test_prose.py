@@ -182,3 +182,33 @@ def test_included_text_is_read_at_its_place(lab):
 def test_show_says_why_it_read_nothing(lab):
     lab.write({"plan.docx": b"PK\x03\x04\x00"})
     assert "cannot be read as Word" in lab.prereg("show", "plan.docx").words
+
+
+def test_a_heading_in_the_analysis_refers_back():
+    reading = read(f"# Plan\n\nHypothesis 1. {CLAIM}\n\n## Analysis\n\n### Hypothesis 1\n\nA paired test.\n")
+    assert (texts(reading.hypotheses), texts(reading.analysis)) == ([f"Hypothesis 1. {CLAIM}"], ["A paired test."])
+
+
+def test_rival_hypotheses_and_their_predictions():
+    text = "2. OUR HYPOTHESES AND WHAT FOLLOWS FROM THEM\n\nH1: Up.\n•\tP1: More.\n\nAlternative H1: Down.\n"
+    assert [item.id for item in read(text).hypotheses] == ["H1", "P1", "Alternative H1"]
+
+
+def test_a_numbered_question_ends_the_answer_above():
+    form = "**1. What is the main question asked?**\n\n**2. Where do the data come from?**\n\n"
+    assert is_blank_form(form) and read(form + "A museum.\n").hypotheses == []
+
+
+@pytest.mark.parametrize(
+    ("sentence", "is_size"),
+    [
+        ("As in the original study, I plan to recruit 376 listeners.", True),
+        ("775 Democrats will be recruited.", True),
+        ("Target N: 100 children.", True),
+        ("We vary the sample size and run 100 simulations.", False),
+        ("Assuming a sample size of 103, the effect was large.", False),
+        ("The depth is N = 3, at which a ratio can be measured.", False),
+    ],
+)
+def test_sample_size_in_a_sentence(sentence, is_size):
+    assert texts(read(f"# Plan\n\n{sentence}\n").sample_size) == [sentence] * is_size

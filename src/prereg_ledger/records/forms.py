@@ -26,7 +26,7 @@ _BEFORE_QUESTION = pattern(r"(?:(?<![^\s*])\**\d{1,2}[.)][* ]+(?:[A-Z][\w ]{0,25
 _PLACEHOLDER = pattern(
     r"\W*(?:(?:(?:click (?:or tap )?here to )?(?:enter|insert|type|write|add|put) )?"
     r"(?:your (?:response|answer|text)|text)(?: goes)?(?: here)?|click here to enter text"
-    r"|no (?:response|data|files? selected)|empty|todo|tb[acd]|x{3,}|lorem ipsum.*"
+    r"|no (?:response|data|files? selected)|empty|this field can.t be blank|todo|tb[acd]|x{3,}|lorem ipsum.*"
     r"|(?:hier )?(?:ihre )?antwort(?: hier)? (?:eingeben|einfügen)|escrib[ae] (?:su|tu) respuesta aquí"
     r"|(?<=[\[<])(?:fill in|insert|enter|describe|your)\b[^\]>]*|)\W*",
     re.I | re.S,
@@ -39,10 +39,10 @@ _GUIDANCE = pattern(
     rf" (?:the|your|all|any|each|how|what|which|whether|why|exactly|specific|here|if|an?)\b(?=[^.]*{_SUBJECT})"
     r"|\W*(?:how|what|which|if|in this section)\b[^.?]{0,120}\b(?:will you|you (?:will|plan|are|can|indicate))\b"
     rf"(?=.*{_SUBJECT})|\W*(?:bitte )?(?:beschreiben|nennen|geben|erläutern|formulieren) sie\b"
-    r"|\W*(?:describa|especifique|indique|enumere) ",
+    r"|\W*(?:describa|especifique|indique|enumere|no need to justify) ",
     re.I | re.S,
 )
-_MORE_GUIDANCE = pattern(r"\W*(?:examples?(?: \d)?|more info(?:rmation)?|beispiel|ejemplo)\W{0,3}:", re.I)
+_EXAMPLE = pattern(r"\W*(?:examples?(?: \d)?|more info(?:rmation)?|beispiel|ejemplo)\W{0,3}:", re.I)
 _OWN_VOICE = pattern(r"\b(?:[Ww]e|I|[Oo]ur|[Ww]ir)\b(?!['’]ll ask)")
 
 
@@ -63,8 +63,11 @@ def is_placeholder(text: str) -> bool:
     return len(text) < 600 and bool(_PLACEHOLDER.fullmatch(text))
 
 
-def is_guidance(text: str, after_guidance: bool) -> bool:
-    """Whether this paragraph tells the author what to write. A form's example follows such a paragraph."""
-    if after_guidance and _MORE_GUIDANCE.match(text):
-        return True
-    return bool(_GUIDANCE.match(text[:600])) and not _OWN_VOICE.search(text)
+def is_guidance(text: str) -> bool:
+    """Whether this paragraph, at the start of a section, tells the author what to write or gives an example."""
+    return bool(_EXAMPLE.match(text) or (_GUIDANCE.match(text[:600]) and not _OWN_VOICE.search(text)))
+
+
+def is_asking(numbered: str) -> bool:
+    """Whether a numbered line is a question of some form."""
+    return numbered.endswith("?") or is_guidance(numbered.partition(" ")[2])

@@ -18,7 +18,7 @@ SHORT_NAME = pattern(rf"([A-Z]{{1,3}}-?[A-Z]?\d{{1,2}}[a-z]?|P-[A-Z]){SEPARATOR}
 _NUMBER = r"\d{1,2}(?:\.\d{1,2})?[a-zA-Z]?(?!\w)"
 _WORD = r"(?i:(?:(?:main|primary|secondary|research|alternative) )?(?:hypothes(?:is|e)|hip[óo]tesis))"
 _LABEL = pattern(
-    rf"(?:[\d.]{{2,8}} )?\(?(?:(?:{_WORD} \(?)?(?P<name>H{_NUMBER}|H[-_][A-Z][A-Za-z0-9-]*+)"
+    rf"(?:[\d.]{{2,8}} )?(?P<rival>Alternative )?\(?(?:(?:{_WORD} \(?)?(?P<name>H{_NUMBER}|H[-_][A-Z][A-Za-z0-9-]*+)"
     rf"|(?:{_WORD} #?|H[ .-])(?P<number>{_NUMBER})|(?P<spelled>(?:(?i:prediction) #?{_NUMBER}|{_WORD} [A-Z]\b)))"
 )
 _AFTER_LABEL = pattern(rf"{SEPARATOR}|[.)]?$| \[")
@@ -26,7 +26,8 @@ _IN_PASSING = pattern(rf"\((?:{_WORD} |H)({_NUMBER})\)")
 _STATES = pattern(
     r"\b(?:(?:we|I) (?:\w+ ){0,2}(?:hypothesi[sz]ed?|predict(?:ed)?(?= that|:| an? )|(?:expect|anticipate)(?= that|:))"
     r"|(?:it is|it was|is|are) (?:hypothesi[sz]ed|predicted that|expected that)"
-    r"|(?:hypothes[ie]s|predictions?) (?:is|are|was|states|predicts) that|tests? the hypothesis that"
+    r"|(?:hypothes[ie]s|predictions?) (?:is|are|was|states|predicts) that|tests? the (?:hypothesis|prediction) that"
+    r"|(?:I am|I.m|we are|we.re) predicting"
     r"|wir (?:\w+ ){0,2}(?:erwarten|vermuten|nehmen an|gehen davon aus)|(?:erwarten|vermuten) wir"
     r"|es wird (?:erwartet|angenommen|vermutet)|(?:esperamos|predecimos|hipotetizamos|se espera) que)",
     re.I,
@@ -59,9 +60,9 @@ def name_of(passage: Passage) -> str | None:
             or (set_apart and re.match(r" (?![A-Z]+:)[A-Z(]", rest))
             or (in_section and rest[1:2].isupper())
         ):
-            return label["name"] or label["spelled"] or f"H{label['number']}"
-    short = SHORT_NAME.match(text) if in_section else None
-    return short[1] if short and not short[1].startswith(("RQ", "Q")) else None
+            return (label["rival"] or "") + (label["name"] or label["spelled"] or f"H{label['number']}")
+    short = SHORT_NAME.match(text, len("Alternative ") * text.startswith("Alternative ")) if in_section else None
+    return text[: short.end(1)] if short and not short[1].startswith(("RQ", "Q")) else None
 
 
 def _has_words(whole: list[Passage]) -> bool:

@@ -52,4 +52,4 @@ def _is_plain_heading(lines: list[str], at: int) -> bool:
     if at and line.isupper() and len(line) < 50 and line.replace(" ", "").replace("-", "").isalpha():
         return True
     alone = not "".join(lines[max(at - 1, 0) : at] + lines[at + 1 : at + 2])
-    return alone and bool(NUMBERED_HEADING.match(line)) and title_of(line).count(" ") < 5
+    return alone and bool(NUMBERED_HEADING.match(line)) and (line.isupper() or title_of(line).count(" ") < 5)

@@ -19,13 +19,25 @@ _UNITS = (
     r"|volunteers|observations|responses|dyads|pairs|couples|households|families|schools|workers|users|women|men"
     r"|animals|mice|rats|\w*personen|teilnehme\w+|proband\w+|kinder|studierende|participantes|personas|sujetos)"
 )
-_HEADCOUNT = pattern(rf"{_COUNT}\)? (?:[\w-]+ ){{0,3}}{_UNITS}\b|(?<![\w/])[Nn]\$? ?[=≥] ?\$?{_COUNT}", re.I)
-_SAMPLE_OF = pattern(rf"\b(?:sample[- ]size|sample of|stichprobe\w*|muestra)\b[^.;]{{0,40}}?(?<![=<>] ){_COUNT}", re.I)
+_ROUGHLY = r"(?:(?:approximately|about|around|roughly|at least|up to|exactly|etwa|ca\.|mindestens|N ?=) ?|[~≈])?"
+_N = rf"(?<![\w/])[Nn]\$?(?: ?[=≥≈:] ?| is )\$?~?{_COUNT}"
+_PLURAL = r"(?:[\w-]+ ){0,3}?(?!(?:second|minute|hour|day|week|month|year|trial|item|condition|point)s\b)\w{3,}s\b"
+_HEADCOUNT = pattern(rf"{_COUNT}\)? (?:[\w-]+ ){{0,3}}{_UNITS}\b|{_N}", re.I)
+_PLANNED_SIZE = pattern(
+    rf"\b(?:sample[- ]size|sample|stichprobe\w*|muestra)(?: (?:of|is|will be|von|beträgt|de)|:) {_ROUGHLY}(?:{_COUNT}|r )"
+    rf"|\b(?:recruit|enroll?)(?: a total of)? {_ROUGHLY}{_COUNT}"
+    rf"|{_COUNT} {_PLURAL}[^.]{{0,30}} will be (?:recruited|enrolled|sampled)",
+    re.I,
+)
+_SIZE_ALONE = pattern(rf"{_N}(?: (?:\w+ )?per |\W*$)|\b(?:effective|target|total|planned) {_N}", re.I)
+_UNITS_PER = pattern(rf"^{_COUNT} \w+s per \w")
 _RECRUITS = pattern(
-    r"\b(?:recruit|collect|enrol|sampl|aim|plan|target|stop|until|total|invit|survey|need|requir|will (?:test|run|be)"
+    r"\b(?:recruit|collect|enrol|sampled|aim|plan|target|stop|until|total|invit|need|requir|will (?:test|run|be)"
     r"|we test|take part|erheb|erhob|rekrutier|teste|befrag|reclut)\w*",
     re.I,
 )
+_OWN_PLAN = pattern(r"\b(?:we|I) (?:will|plan|aim|intend)\b", re.I)
+_SUPPOSES = pattern(r"(?:Assuming|Suppose|If) (?!.*\b(?:need|requir|recruit))")
 _SAYS: dict[Topic, re.Pattern[str]] = {
     "outcomes": pattern(
         r"\b(?:(?:primary|secondary|main|key) (?:outcome|endpoint|metric)|(?:dependent|outcome) (?:variable|measure))s?"
@@ -52,7 +64,7 @@ def read_sample_size(found: list[Passage]) -> list[Item]:
     items = _in_sections(found, "sample_size")
     if any(re.search(r"\d", item.text) for item in items):
         return items
-    prose = [whole for whole in wholes(found) if whole[0].topic not in ("exclusions", "sample_size")]
+    prose = [whole for whole in wholes(found) if whole[0].topic not in ("exclusions", "outcomes", "sample_size")]
     sampling = [whole for whole in prose if whole[0].topic == "sampling"]
     return items + (saying(sampling, _gives_a_size) or saying(prose, _plans_a_size))
 
@@ -80,10 +92,17 @@ def _in_sections(found: list[Passage], topic: Topic) -> list[Item]:
 
 
 def _gives_a_size(sentence: str) -> bool:
-    return bool(_HEADCOUNT.search(sentence) or _SAMPLE_OF.search(sentence)) and not ABOUT_THE_PAST.search(sentence)
+    """In a section on sampling, any count of people does."""
+    counts = _HEADCOUNT.search(sentence) or _UNITS_PER.match(sentence)
+    return _plans_a_size(sentence) or bool(
+        counts and not (ABOUT_THE_PAST.search(sentence) or _SUPPOSES.match(sentence))
+    )
 
 
 def _plans_a_size(sentence: str) -> bool:
-    return _gives_a_size(sentence) and bool(
-        _RECRUITS.search(sentence) or re.search(r"\b[Nn] ?= ?\d+ (?:\w+ )?per |^N ?= ?\d+\W*$", sentence)
-    )
+    if _SUPPOSES.match(sentence):
+        return False
+    planned = _PLANNED_SIZE.search(sentence) or _SIZE_ALONE.search(sentence)
+    found = planned or (_RECRUITS.search(sentence) and _HEADCOUNT.search(sentence))
+    # `As in the original study, we will recruit 80` is a plan, and `the pilot had 12 participants` is none.
+    return bool(found) and (not ABOUT_THE_PAST.search(sentence) or bool(planned and _OWN_PLAN.search(sentence)))

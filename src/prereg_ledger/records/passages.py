@@ -14,7 +14,8 @@ from prereg_ledger.text.patterns import pattern
 
 _UNMARKED = 7
 """The level of a heading that is only bold or short: below all of Markdown's."""
-_LABEL = pattern(r"\*\*([^*\n]{1,80})\*\*|\*([^*\n]{1,60})\*|([^\n:.—]{1,60})(?::(?:\s|$)|\. | —|\t)")
+_LABEL = pattern(r"\*\*([^*\n]{1,80})\*\*|\*([^*\n]{1,60})\*|([^\n:.—*]{1,60})(?::(?:\s|$)|\. | —|\t|\* )")
+_NUMBERED_QUESTION = pattern(r"\*\*\d{1,2}[.)] [^*]{1,200}[.?]\*\*")
 _FIELD = pattern(r"[*_]{0,2}\w[\w ()-]{0,30}[*_]{0,2}:[*_]{0,2}(?:\s|$)")
 _NUMBERED_CLAIM = r"[*_(]{0,3}(?:H ?|(?:Hypothes[ie]s?|Hip[óo]tesis|Prediction) )\d{1,2}(?:\.\d)?[a-z]?"
 _NEXT_CLAIM = pattern(
@@ -34,17 +35,14 @@ def passages(lines: list[str], numbers: list[int]) -> list[Passage]:
 
 def answers(found: list[Passage]) -> list[Passage]:
     """Without a form's guidance and placeholders. Guidance stands at the start of a section."""
-    kept, at_start, guided = [], True, False
+    kept, at_start = [], True
     for passage in found:
         if passage.form == "heading":
-            at_start, guided = True, passage.level == _UNMARKED
+            at_start = True
         elif passage.form in ("paragraph", "item"):
-            if (at_start or guided) and forms.is_guidance(passage.text, guided):
-                guided = True
+            if (at_start and forms.is_guidance(passage.text)) or forms.is_placeholder(passage.text):
                 continue
-            if forms.is_placeholder(passage.text):
-                continue
-            at_start = guided = False
+            at_start = False
         kept.append(passage)
     _follow_labels(kept)
     return kept
@@ -95,6 +93,10 @@ def _is_only_a_topic(text: str) -> bool:
 
 def _as_heading(passage: Passage, marked: bool) -> Passage:
     """Word, PDF and pasted forms have headings that are only bold, or only short. `marked` text has real ones too."""
+    if passage.form == "paragraph" and _NUMBERED_QUESTION.fullmatch(passage.raw) and forms.is_asking(passage.text):
+        return Passage(
+            "heading", passage.raw, passage.line, level=_UNMARKED, topic=heading_topic(passage.text) or "other"
+        )
     if passage.form not in ("paragraph", "item") or len(passage.raw) > 100 or "\n" in passage.raw:
         return passage
     text, bold = passage.text, bool(re.fullmatch(r"\*\*[^*]+\*\*:?", passage.raw))
@@ -125,7 +127,9 @@ def _place_in_sections(found: list[Passage]) -> None:
                 # A bold line right below another is its subheading, and so are those that follow.
                 passage.level += open_headings[-1].level > _UNMARKED or open_headings[-1] is found[position - 1]
             open_headings = [heading for heading in open_headings if heading.level < passage.level]
-            passage.topic = own
+            # `Hypothesis 1` inside the analysis plan heads the test of that hypothesis.
+            refers_back = own == "hypotheses" and re.search(r"[sS] \d", passage.text)
+            passage.topic = None if refers_back and open_headings and open_headings[-1].topic == "analysis" else own
         if open_headings:
             passage.section, passage.topic = open_headings[-1].text[:80], passage.topic or open_headings[-1].topic
         if passage.form == "heading":

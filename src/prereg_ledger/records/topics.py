@@ -49,7 +49,7 @@ _NAMES: tuple[tuple[Topic, str], ...] = (
     (
         "hypotheses",
         r"(?:haupt|forschungs)?hypothes(?:is|es|en?)(?: under test| being tested)?|hip[óo]tesis|vorhersagen?"
-        r"|predicciones",
+        r"|predicciones|claims? (?:under test|being tested)",
     ),
     (
         "outcomes",
@@ -69,7 +69,7 @@ _NAMES: tuple[tuple[Topic, str], ...] = (
 )
 # Everyday words, which name a topic only where they stand alone: `Predictions`, but not `Model predictions`.
 _WHOLE_NAMES: tuple[tuple[Topic, str], ...] = (
-    ("hypotheses", r"predictions?|claims?(?: under test| being tested)?|expectations|erwartungen"),
+    ("hypotheses", r"predictions?|claims?|expectations|erwartungen"),
     ("outcomes", r"measures?|metrics?|measured"),
     ("sample_size", r"size|n"),
 )

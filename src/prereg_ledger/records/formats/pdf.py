@@ -73,7 +73,7 @@ def _style(page: Any, index: int) -> tuple[int, bool]:
 
 def _without_margins(pages: list[list[_Line]]) -> list[_Line]:
     """Leaves out page numbers, and heads and feet that recur on most pages."""
-    edges = [line for page in pages for line in dict.fromkeys(page[:2] + page[-2:])]
+    edges = [line for page in pages for line in dict.fromkeys(page[:2] + page[-3:])]
     places = Counter(_place(line) for line in edges)
     ends = [line for page in pages for line in page[:1] + page[-1:]]
     dropped = {line for line in edges if places[_place(line)] > max(len(pages) // 2, 1)}
