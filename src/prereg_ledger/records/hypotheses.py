@@ -32,6 +32,7 @@ _STATES = pattern(
     r"|es wird (?:erwartet|angenommen|vermutet)|(?:esperamos|predecimos|hipotetizamos|se espera) que)",
     re.I,
 )
+_CUES = r"hypothes|predic|expect|anticip|erwart|vermut|nehmen an|davon aus|angenommen|espera|predec|hip[óo]te|\(h\d"
 _EXPECTS = pattern(r"\b(?:(?:we|I) (?:\w+ ){0,2}(?:expect|predict|anticipate)|(?:is|are) (?:expect|predict)ed)", re.I)
 _FORETELLS = pattern(r"(?<![Ww]e )(?<!\bI )\b(?:will|should|would)\b(?! be (?:test|us|analy|measur|report|conduct))")
 _ANNOUNCES = pattern(r"\b(?:predict|hypothes|hip[óo]tesis|expect|erwart|following|folgende)\w*", re.I)
@@ -110,7 +111,7 @@ def _foretells(text: str) -> bool:
 
 def _in_sentences(found: list[Passage]) -> list[Item]:
     prose = [whole for whole in wholes(found) if whole[0].topic not in _ELSEWHERE]
-    return saying(prose, lambda sentence: _STATES.search(sentence) or _IN_PASSING.search(sentence))
+    return saying(prose, lambda sentence: _STATES.search(sentence) or _IN_PASSING.search(sentence), _CUES)
 
 
 def _item(whole: list[Passage]) -> Item:

@@ -24,7 +24,8 @@ _N = rf"(?<![\w/])[Nn]\$?(?: ?[=≥≈:] ?| is )\$?~?{_COUNT}"
 _PLURAL = r"(?:[\w-]+ ){0,3}?(?!(?:second|minute|hour|day|week|month|year|trial|item|condition|point)s\b)\w{3,}s\b"
 _HEADCOUNT = pattern(rf"{_COUNT}\)? (?:[\w-]+ ){{0,3}}{_UNITS}\b|{_N}", re.I)
 _PLANNED_SIZE = pattern(
-    rf"\b(?:sample[- ]size|sample|stichprobe\w*|muestra)(?: (?:of|is|will be|von|beträgt|de)|:) {_ROUGHLY}(?:{_COUNT}|r )"
+    rf"\b(?:sample[- ]size|sample|stichprobe\w*|muestra)(?: (?:of|is|will be|von|beträgt|de)|:) "
+    rf"{_ROUGHLY}(?:{_COUNT}|r )"
     rf"|\b(?:recruit|enroll?)(?: a total of)? {_ROUGHLY}{_COUNT}"
     rf"|{_COUNT} {_PLURAL}[^.]{{0,30}} will be (?:recruited|enrolled|sampled)",
     re.I,
@@ -38,6 +39,12 @@ _RECRUITS = pattern(
 )
 _OWN_PLAN = pattern(r"\b(?:we|I) (?:will|plan|aim|intend)\b", re.I)
 _SUPPOSES = pattern(r"(?:Assuming|Suppose|If) (?!.*\b(?:need|requir|recruit))")
+_CUES: dict[Topic, str] = {
+    "outcomes": "outcome|endpoint|metric|dependent|abhängige|zielgröße",
+    "exclusions": "exclu|ausgeschlossen",
+    "analysis": "will ",
+    "sample_size": r"sampl|recruit|enrol|stichprobe|muestra|n\$? ?[=≥≈:]|n is|" + _UNITS.replace(r"\w*", ""),
+}
 _SAYS: dict[Topic, re.Pattern[str]] = {
     "outcomes": pattern(
         r"\b(?:(?:primary|secondary|main|key) (?:outcome|endpoint|metric)|(?:dependent|outcome) (?:variable|measure))s?"
@@ -56,7 +63,7 @@ _SAYS: dict[Topic, re.Pattern[str]] = {
 
 
 def read_topic(found: list[Passage], topic: Topic) -> list[Item]:
-    return _in_sections(found, topic) or saying(wholes(found), _SAYS[topic].search)
+    return _in_sections(found, topic) or saying(wholes(found), _SAYS[topic].search, _CUES[topic])
 
 
 def read_sample_size(found: list[Passage]) -> list[Item]:
@@ -66,7 +73,7 @@ def read_sample_size(found: list[Passage]) -> list[Item]:
         return items
     prose = [whole for whole in wholes(found) if whole[0].topic not in ("exclusions", "outcomes", "sample_size")]
     sampling = [whole for whole in prose if whole[0].topic == "sampling"]
-    return items + (saying(sampling, _gives_a_size) or saying(prose, _plans_a_size))
+    return items + (saying(sampling, _gives_a_size) or saying(prose, _plans_a_size, _CUES["sample_size"]))
 
 
 def cells_about(found: list[Passage], topic: Topic) -> list[Item]:

@@ -88,7 +88,7 @@ def _breaks(text: str) -> list[int]:
 
 
 def _is_only_a_topic(text: str) -> bool:
-    return not re.search(r"[:—–] *\S| - ", text) and named_topic(text) is not None
+    return not (text.endswith(",") or re.search(r"[:—–] *\S| - ", text)) and named_topic(text) is not None
 
 
 def _as_heading(passage: Passage, marked: bool) -> Passage:

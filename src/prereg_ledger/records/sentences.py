@@ -20,10 +20,15 @@ def sentences(text: str) -> list[str]:
     return _BREAK.split(text)
 
 
-def saying(wholes: Iterable[list[Passage]], says: Callable[[str], object]) -> list[Item]:
-    """Each sentence that passes the test, with the line of its paragraph. One that opens a list keeps the list."""
-    items = []
+def saying(wholes: Iterable[list[Passage]], says: Callable[[str], object], cues: str = "") -> list[Item]:
+    """Each sentence that passes the test, with the line of its paragraph. One that opens a list keeps the list.
+
+    `cues` is a pattern in lower case that such a sentence must hold. It is quick, and spares most paragraphs the test.
+    """
+    items, has_cue = [], re.compile(cues).search
     for whole in wholes:
+        if not any(has_cue(passage.text.lower()) for passage in whole):
+            continue
         own, rest = sentences(joined(whole[:1])), whole[1:]
         if rest:
             own[-1] += (" • " if rest[0].form == "item" else " ") + joined(rest)

@@ -16,7 +16,7 @@ _NUMBERING = pattern(r"^[\W_]*(?:(?:[A-Z]{0,2}\d{1,2}[a-z]?(?:\.\d{1,2})*[.):]?|
 _QUALIFIERS = (
     r"(?:(?:the|our|main|key|primary|secondary|central|core|specific|general|research|study|planned|frozen|formal"
     r"|(?:pre-?)?registered|pre-?specified|confirmatory|statistical|data|target|total|directional|testable|working"
-    r"|a priori|final|and|die|primäre[rs]?|sekundäre[rs]?|geplante[rs]?|statistische[rs]?|konfirmatorische) )*"
+    r"|a priori|final|and|die|primäre[rs]?|sekundäre[rs]?|geplante[rs]?|statistische[rs]?|konfirmatorische) )*?"
 )
 # The first that fits decides, so `Power analysis` is no analysis and `Hypothesis tests` are no hypotheses.
 _NAMES: tuple[tuple[Topic, str], ...] = (
@@ -73,7 +73,8 @@ _WHOLE_NAMES: tuple[tuple[Topic, str], ...] = (
     ("outcomes", r"measures?|metrics?|measured"),
     ("sample_size", r"size|n"),
 )
-_WHOLE = [(topic, pattern(rf"{_QUALIFIERS}(?:{names})", re.I)) for topic, names in (*_NAMES, *_WHOLE_NAMES)]
+_ALL_NAMES = (*_NAMES, *_WHOLE_NAMES)
+_WHOLE = pattern(f"{_QUALIFIERS}(?:{'|'.join(f'({names})' for _, names in _ALL_NAMES)})", re.I)
 _WITHIN = [(topic, pattern(rf"(?<![\w-])(?:{names})(?![\w-])", re.I)) for topic, names in _NAMES]
 _PARTS = pattern(r",? (?:and|&|und|y|e) |, | ?/ ?")
 _BY_WEIGHT: tuple[Topic, ...] = ("hypotheses", "sample_size", "exclusions", "outcomes", "analysis", "sampling", "other")
@@ -108,7 +109,8 @@ def heading_topic(heading: str) -> Topic | None:
 
 
 def _whole(title: str) -> Topic | None:
-    return next((topic for topic, names in _WHOLE if names.fullmatch(title)), None)
+    found = _WHOLE.fullmatch(title)
+    return _ALL_NAMES[(found.lastindex or 1) - 1][0] if found else None
 
 
 def _mentioned(title: str) -> Topic | None:
