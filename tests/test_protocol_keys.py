@@ -1,14 +1,10 @@
 """The two forms of a table under `data`."""
 
 import pytest
+from gating import protocol
 
 from prereg_ledger import InvalidInput
-from prereg_ledger.ledger.protocol import Protocol
 from prereg_ledger.text import yamlio
-
-
-def protocol(keys):
-    return yamlio.parse(keys, "plan.md").model(Protocol)
 
 
 @pytest.mark.parametrize(

@@ -3,203 +3,172 @@
 import ast
 import decimal
 import operator
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from contextlib import AbstractContextManager
 from decimal import Decimal
-from functools import reduce
-from itertools import repeat
-from typing import Any
 
-from prereg_ledger.errors import InvalidInput, place
-from prereg_ledger.gates.cells import Cell
+from prereg_ledger.errors import InvalidInput
+from prereg_ledger.gates import values
 from prereg_ledger.gates.expressions import CONSTANTS, Expression
-from prereg_ledger.gates.tables import Table
+from prereg_ledger.gates.functions import FUNCTIONS, Option
+from prereg_ledger.gates.tables.cells import Cell, Field, column_name, literal
+from prereg_ledger.gates.tables.table import Table
+from prereg_ledger.gates.values import Kind, Unknown, Value, by_known_row, by_row, comparable, either
 
-_DIGITS = 100
-_NOISE_DIGITS = 80
-_ZERO = Decimal(0)
-_ARITHMETIC = {ast.Add: "add", ast.Sub: "subtract", ast.Mult: "multiply", ast.Div: "divide"}
+MAX_STEPS = 50_000_000
+MAX_STEPS_PER_CELL = 400
+"""The limit on work grows with the data, so that it stops a runaway protocol and not a large table."""
+_ARITHMETIC = {ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.Div: operator.truediv}
 _ORDER = {ast.Lt: operator.lt, ast.LtE: operator.le, ast.Gt: operator.gt, ast.GtE: operator.ge}
 
 
-@dataclass
-class Column:
-    table: str
-    values: list[Cell]
-
-
-Value = Column | Cell
+def exact_arithmetic() -> AbstractContextManager[decimal.Context]:
+    """The context that tables are read and expressions are evaluated in, whatever the calling program has set."""
+    traps = [decimal.InvalidOperation, decimal.DivisionByZero, decimal.Overflow]
+    return decimal.localcontext(
+        decimal.Context(values.DIGITS, decimal.ROUND_HALF_EVEN, -999999, 999999, flags=[], traps=traps)
+    )
 
 
 class Evaluator:
-    """One pass over a protocol's metrics and gates."""
+    """One pass over a protocol's metrics and gates, inside `exact_arithmetic`."""
 
     def __init__(self, tables: dict[str, Table]) -> None:
-        self.tables = tables
         self.metrics: dict[str, Value] = {}
         self.observed: dict[str, Value] = {}
-        """The operands of the comparisons in the last expression."""
-        self._context = decimal.Context(prec=_DIGITS)
-        self._context.clear_flags()
+        """The operands of the comparisons in the last expression, other than constants."""
+        self.thresholds: dict[Decimal, None] = {}
+        """Each single number that anything was compared with."""
+        self._tables = tables
+        self._columns: dict[tuple[str, Field], list[Cell] | None] = {}
+        cells = sum(table.size * max(len(table.request.fields), 1) for table in tables.values())
+        self._steps_left = MAX_STEPS + MAX_STEPS_PER_CELL * cells
 
     def run(self, expression: Expression) -> Value:
         self.observed = {}
-        try:
-            return self._value(expression.tree, expression)
-        except TypeError as error:
-            raise self._not_a_number(expression, error) from None
-
-    def first_gap(self, expression: Expression) -> str | None:
-        """Where the first unknown value of an expression's columns stands."""
-        for node, (name, field) in expression.columns.items():
-            table = self.tables[name]
-            if not table.size:
-                return f"the table `{name}` has no rows"
-            for row, value in enumerate(table.columns[field]):
-                if value is None:
-                    return f"`{expression.source(node)}` is missing or NaN at {place(*table.place(row))}"
-        return None
+        return self._value(expression.tree, expression)
 
     def _value(self, node: ast.expr, expression: Expression) -> Value:
         def of(child: ast.expr) -> Value:
             return self._value(child, expression)
 
+        text = expression.source(node)
         if node in expression.numbers:
-            return expression.numbers[node]
+            return Value([expression.numbers[node]], kind="number", text=text, by_size=True)
         if node in expression.columns:
-            name, field = expression.columns[node]
-            return Column(name, self.tables[name].columns[field])
+            return self._column(*expression.columns[node], text)
         match node:
-            case ast.Constant(value=bool() | str() as constant):
-                return constant
-            case ast.Name(id=name):
-                return self.metrics[name] if name in self.metrics else CONSTANTS[name]
+            case ast.Constant(value=str(words)):
+                return Value([literal(words)], text=text, by_size=True, reason="is empty, and so is missing")
+            case ast.Name(id=name) if name in self.metrics:
+                return self.metrics[name]
+            case ast.Constant(value=bool()) | ast.Name():
+                return Value([CONSTANTS[text.lower()]], text=text, by_size=True)
             case ast.UnaryOp(op=ast.Not(), operand=operand):
-                return _by_row(lambda value: None if value is None else not truth(value), of(operand))
+                x = of(operand)
+                return self._derived(by_known_row(operator.not_, [x], [x.flags()]), [x], "condition", text)
             case ast.UnaryOp(op=op, operand=operand):
-                return self._arithmetic("subtract" if isinstance(op, ast.USub) else "add", _ZERO, of(operand))
+                x, sign = of(operand), operator.neg if isinstance(op, ast.USub) else operator.pos
+                return self._derived(by_known_row(sign, [x], [x.numbers()]), [x], "number", text)
             case ast.BinOp(left=left, op=op, right=right):
-                return self._arithmetic(_ARITHMETIC[type(op)], of(left), of(right))
-            case ast.BoolOp(op=op, values=values):
-                return _by_row(lambda *row: _decide(row, isinstance(op, ast.Or)), *map(of, values))
+                sides = [of(left), of(right)]
+                return self._derived(_arithmetic(op, sides), sides, "number", text)
+            case ast.BoolOp(op=op, values=children):
+                return self._logic(list(map(of, children)), isinstance(op, ast.Or), text)
             case ast.Compare(left=left, ops=ops, comparators=rest):
                 sides = [of(child) for child in (left, *rest)]
                 for child, side in zip((left, *rest), sides, strict=True):
                     if not isinstance(getattr(child, "operand", child), ast.Constant):
                         self.observed[expression.source(child)] = side
-                links = list(map(self._compare, ops, sides, sides[1:]))
-                return links[0] if len(links) == 1 else _by_row(lambda *row: _decide(row, False), *links)
-            case ast.Call(func=ast.Name(id=name), args=args):
-                if name == "count" and isinstance(args[0], ast.Compare | ast.BoolOp):
-                    name = "sum"
-                return self._call(name, [of(child) for child in args])
+                    if len(side.cells) == 1 and isinstance(side.cells[0], Decimal):
+                        self.thresholds[side.cells[0]] = None
+                links = [
+                    self._derived(_compare(op, *sides[at : at + 2]), sides[at : at + 2], "condition", text)
+                    for at, op in enumerate(ops)
+                ]
+                return links[0] if len(links) == 1 else self._logic(links, False, text)
+            case ast.Call(func=ast.Name(id=name)):
+                operands, options = expression.calls[node]
+                return self._call(name, list(map(of, operands)), {key: of(each) for key, each in options.items()}, text)
         raise AssertionError(node)
 
-    def _arithmetic(self, name: str, left: Value, right: Value) -> Value:
-        exact = getattr(self._context, name)
-        value = _numeric(exact, left, right)
-        if name in ("add", "subtract") and self._context.flags[decimal.Inexact]:
-            # A division has been rounded. What is left of 1/3 * 3 - 1 is noise, and is zero.
-            return _numeric(_without_noise, value, left)
-        return value
+    def _column(self, name: str, field: Field, text: str) -> Value:
+        table = self._tables[name]
+        if (name, field) not in self._columns:
+            self._columns[name, field] = table.column(field)
+        cells = self._columns[name, field]
+        if cells is None:
+            size = max(table.size, 1)
+            return Value([None] * size, table, range(size), field, text=text, uncountable=True)
+        return Value(cells, table, range(table.size), field, text=text, by_size=table.request.is_key(field))
 
-    def _compare(self, op: ast.cmpop, left: Value, right: Value) -> Value:
-        if type(op) in _ORDER:
-            difference = self._arithmetic("subtract", left, right)
-            return _by_row(lambda value: None if value is None else _ORDER[type(op)](value, _ZERO), difference)
+    def _logic(self, operands: list[Value], decisive: bool, text: str) -> Value:
+        flags = [each.flags() for each in operands]
+        result = by_row(lambda *row: either(row, decisive), operands, flags)
+        result.by_size = any(each.by_size and cells == [decisive] for each, cells in zip(operands, flags, strict=True))
+        return self._derived(result, operands, "condition", text)
 
-        def equal(one: Cell, other: Cell) -> Cell:
-            if isinstance(one, str) or isinstance(other, str):
-                if one is None or other is None:
-                    return None
-                if type(one) is not type(other):
-                    raise TypeError("text is compared with a number")
-                return (one == other) == isinstance(op, ast.Eq)
-            difference = self._arithmetic("subtract", one, other)
-            return None if difference is None else (difference == 0) == isinstance(op, ast.Eq)
-
-        return _by_row(equal, left, right)
-
-    def _call(self, name: str, arguments: list[Value]) -> Value:
-        context = self._context
-        if name == "abs":
-            return _numeric(context.abs, arguments[0])
-        if len(arguments) > 1:
-            return reduce(lambda one, other: _numeric(getattr(context, name), one, other), arguments)
-        values: list[Any] = arguments[0].values if isinstance(arguments[0], Column) else [arguments[0]]
-        if name == "count":
-            return Decimal(sum(map(operator.is_not, values, repeat(None))))
-        if name in ("all", "any"):
-            return _decide(values, name == "any") if values else None
-        kinds = set(map(type, values))
-        if str in kinds:
-            raise TypeError(f"`{name}` is given text")
-        if not values or type(None) in kinds:
-            return None
-        if name in ("min", "max"):
-            return Decimal(min(values) if name == "min" else max(values))
-        if name == "median":
-            values = sorted(values)[(len(values) - 1) // 2 : len(values) // 2 + 1]
-        total = _numeric(lambda _: reduce(context.add, values, _ZERO), _ZERO)
-        return total if name == "sum" else self._arithmetic("divide", total, Decimal(len(values)))
-
-    def _not_a_number(self, expression: Expression, error: TypeError) -> InvalidInput:
-        for node, (name, field) in expression.columns.items():
-            for row, value in enumerate(self.tables[name].columns[field]):
-                if isinstance(value, str):
-                    path, line = self.tables[name].place(row)
-                    problem = f"`{expression.source(node)}` is `{value[:40]}`, which is not a number"
-                    return InvalidInput(problem, "Write plain numbers, without units or %.", path=path, line=line)
-        return InvalidInput(f"`{expression.text}`: {error}", "Amend the expression.")
-
-
-def truth(value: Cell) -> bool:
-    """A flag is true or false, or 1 or 0."""
-    if isinstance(value, str) or value not in (0, 1):
-        raise TypeError(f"`{value}` is neither true nor false")
-    return bool(value)
-
-
-def _decide(values: Iterable[Cell], decisive: bool) -> bool | None:
-    """`or` where `decisive` is true, `and` where it is false."""
-    seen = {value if value is None else truth(value) for value in set(values)}
-    return decisive if decisive in seen else None if None in seen else not decisive
-
-
-def _without_noise(value: Decimal, operand: Decimal) -> Decimal:
-    return _ZERO if value.is_finite() and value.adjusted() < Decimal(operand).adjusted() - _NOISE_DIGITS else value
-
-
-def _numeric(function: Callable[..., Cell], *operands: Value) -> Value:
-    """Apply arithmetic by row. An unknown operand, or a division by zero, gives unknown."""
-
-    def careful(*row: Cell) -> Cell:
-        if any(isinstance(value, str) for value in row):
-            raise TypeError("text is used as a number")
+    def _call(self, name: str, operands: list[Value], given: dict[str, Value], text: str) -> Value:
+        function = FUNCTIONS[name]
+        self._spend(function.cost_per_call + function.cost_per_row * sum(len(each.cells) for each in operands))
+        options = {key: _option(key, option, given.get(key)) for key, option in function.options.items()}
         try:
-            return None if any(value is None for value in row) else function(*row)
+            result = Value([None]) if None in options.values() else function.compute(*operands, **options)
+        except Unknown as unknown:
+            result = Value([None], reason=str(unknown))
         except ArithmeticError:
-            return None
+            result = Value([None], reason="is given an infinite value, or overflows")
+        for each in operands:
+            if each.table and not result.table:
+                each.table.refuse_summaries(each.rows)
+        return self._derived(result, [*operands, *given.values()], function.gives or operands[0].kind, text)
 
-    try:
-        return _by_row(function, *operands)
-    except (TypeError, AttributeError, ArithmeticError):
-        return _by_row(careful, *operands)
+    def _derived(self, result: Value, operands: list[Value], kind: Kind, text: str) -> Value:
+        """Give a new value what it inherits from its operands."""
+        self._spend(len(result.cells) * len(operands))
+        result.kind, result.text = kind, text
+        result.by_size |= all(each.by_size for each in operands)
+        result.rows_by_size &= all(each.rows_by_size for each in operands)
+        if result.has_unknown:
+            result.uncountable |= any(each.uncountable for each in operands)
+        if result.has_unknown or not result.cells:
+            result.operands = result.operands or operands
+        return result
+
+    def _spend(self, steps: int) -> None:
+        self._steps_left -= steps
+        if self._steps_left < 0:
+            raise InvalidInput("the expressions are past the limit on work", "Compute some in a pinned script.")
 
 
-def _by_row(function: Callable[..., Cell], *operands: Value) -> Value:
-    """Apply a function row by row. A column of one row serves as a number."""
-    long = [each for each in operands if isinstance(each, Column) and len(each.values) != 1]
-    if len({column.table for column in long}) > 1:
-        names = " and ".join(sorted({f"`{column.table}`" for column in long}))
-        raise InvalidInput(f"the rows of {names} cannot be paired", "Reduce each with mean(), median() or the like.")
-    rows: list[Iterable[Cell]] = [
-        repeat(each)
-        if not isinstance(each, Column)
-        else each.values
-        if len(each.values) != 1
-        else repeat(each.values[0])
-        for each in operands
-    ]
-    values = map(function, *rows)
-    return Column(long[0].table, list(values)) if long else next(values)
+def _option(name: str, option: Option, given: Value | None) -> Cell:
+    if given is None:
+        return option.default
+    if len(given.cells) != 1 or not (given.has_unknown or option.allows(given.cells[0])):
+        raise InvalidInput(f"`{name}` must be {option.expected}, and it is `{given.text}`", "Correct the expression.")
+    return given.cells[0]
+
+
+def _arithmetic(op: ast.operator, sides: list[Value]) -> Value:
+    result = by_known_row(_ARITHMETIC[type(op)], sides, [side.numbers() for side in sides])
+    if isinstance(op, ast.Add | ast.Sub) and values.was_rounded():
+        return by_known_row(values.without_noise, [result, sides[0]], [result.cells, sides[0].numbers()])
+    return result
+
+
+def _compare(op: ast.cmpop, left: Value, right: Value) -> Value:
+    sides = [left, right]
+    if type(op) in _ORDER:
+        return by_known_row(_ORDER[type(op)], sides, [comparable(side.numbers()) for side in sides])
+    for texts, numbers in (sides, sides[::-1]):
+        if str in texts.types and numbers.types & {Decimal, bool} and not any(map(_is_mixed_labels, sides)):
+            raise texts.refusal(str, f"which is text, and `{numbers.text}` is not", "Compare like with like.")
+    equal = operator.eq if isinstance(op, ast.Eq) else operator.ne
+    return by_known_row(equal, sides, [comparable(side.cells) for side in sides])
+
+
+def _is_mixed_labels(value: Value) -> bool:
+    """Whether this is a column of labels such as 10, 20 and `all`, which may be compared with either kind."""
+    if not (value.table and value.field and str in value.types and value.types & {Decimal, bool}):
+        return False
+    request = value.table.request
+    return column_name(request.split(value.field)[1]) in request.labels

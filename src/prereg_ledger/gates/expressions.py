@@ -7,16 +7,16 @@ from dataclasses import dataclass, field
 from decimal import Decimal, InvalidOperation
 
 from prereg_ledger.errors import did_you_mean
+from prereg_ledger.gates.functions import FUNCTIONS
+from prereg_ledger.gates.tables.cells import Field
+from prereg_ledger.text.visible import counted
 
 MAX_LENGTH = 2000
 MAX_DEPTH = 50
-FUNCTIONS = ("mean", "median", "min", "max", "sum", "count", "abs", "all", "any")
 CONSTANTS = {"true": True, "false": False}
 _SPELLINGS = str.maketrans({"\n": " ", "\r": " ", "\f": " ", "\xa0": " ", "≥": ">=", "≤": "<=", "−": "-"})
 _OPERATORS = (ast.Add, ast.Sub, ast.Mult, ast.Div, ast.USub, ast.UAdd, ast.Not)
 _COMPARISONS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq)
-Field = tuple[str, ...]
-"""A column's name, or the keys that lead to a nested JSON value."""
 
 
 @dataclass
@@ -26,6 +26,8 @@ class Expression:
     numbers: dict[ast.expr, Decimal] = field(default_factory=dict)
     columns: dict[ast.expr, tuple[str, Field]] = field(default_factory=dict)
     metrics: set[str] = field(default_factory=set)
+    calls: dict[ast.expr, tuple[list[ast.expr], dict[str, ast.expr]]] = field(default_factory=dict)
+    """The operands and the options of each call of a function."""
 
     def source(self, node: ast.expr) -> str:
         return self.text.encode()[node.col_offset : node.end_col_offset].decode()
@@ -76,14 +78,11 @@ def _admit(node: ast.expr, expression: Expression, tables: Collection[str], metr
             expression.columns[node] = _column(node, tables)
             return []
         case ast.Call(func=ast.Name(id="count"), args=[ast.Name(id=name) as table], keywords=[]) if name in tables:
-            expression.columns[table] = (name, ())
+            expression.columns[table], expression.calls[node] = (name, ()), ([table], {})
             return []
-        case ast.Call(func=ast.Name(id=name), args=args, keywords=[]):
-            if name not in FUNCTIONS:
-                raise ValueError(f"`{name}` is not a function. {did_you_mean(name, list(FUNCTIONS))}")
-            if len(args) != 1 and not (args and name in ("min", "max")):
-                raise ValueError(f"`{name}` takes one argument")
-            return args
+        case ast.Call(func=ast.Name(id=name)):
+            operands, options = expression.calls[node] = _arguments(name, node)
+            return [*operands, *options.values()]
         case ast.BoolOp(values=values):
             return values
         case ast.UnaryOp(op=op, operand=operand) if isinstance(op, _OPERATORS):
@@ -93,6 +92,30 @@ def _admit(node: ast.expr, expression: Expression, tables: Collection[str], metr
         case ast.Compare(left=left, ops=ops, comparators=rest) if all(isinstance(op, _COMPARISONS) for op in ops):
             return [left, *rest]
     raise ValueError(f"`{expression.source(node)[:60]}` is not allowed. Use + - * /, comparisons, and, or, not")
+
+
+def _arguments(name: str, call: ast.Call) -> tuple[list[ast.expr], dict[str, ast.expr]]:
+    """Tell a call's operands from its options. In `ci_low(x, y)`, y is an operand. In `ci_low(x, 0.9)`, 0.9 is not."""
+    if name not in FUNCTIONS:
+        raise ValueError(f"`{name}` is not a function. {did_you_mean(name, list(FUNCTIONS))}")
+    function, operands = FUNCTIONS[name], list(call.args)
+    options = {keyword.arg or "**": keyword.value for keyword in call.keywords}
+    if len(options) < len(call.keywords):
+        raise ValueError(f"`{name}` is given one option twice")
+    for option in options:
+        if option not in function.options:
+            raise ValueError(f"`{name}` has no option `{option}`. {did_you_mean(option, list(function.options))}")
+    for option in reversed([each for each in function.options if each not in options]):
+        is_constant = len(operands) > function.least and not any(type(n) is ast.Name for n in ast.walk(operands[-1]))
+        if is_constant or len(operands) > function.most:
+            options[option] = operands.pop()
+        elif function.options[option].default is None:
+            raise ValueError(f"`{name}` needs `{option}`, {function.options[option].expected}")
+    if len(operands) < function.least:
+        raise ValueError(f"`{name}` takes at least {counted(function.least, 'argument')}")
+    if len(operands) > function.most:
+        raise ValueError(f"`{name}` takes at most {counted(function.most + len(function.options), 'argument')}")
+    return operands, options
 
 
 def _column(node: ast.expr, tables: Collection[str]) -> tuple[str, Field]:

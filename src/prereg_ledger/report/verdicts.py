@@ -47,6 +47,15 @@ class Verdict:
     state: RecordState | None = None
     findings: list[Finding] = field(default_factory=list)
     earlier: list[EarlierVerdict] = field(default_factory=list)
+    unknown: dict[str, str] = field(default_factory=dict)
+    """Why each metric or observed value is unknown, also where another gate decided."""
+    by_size: list[str] = field(default_factory=list)
+    """The claims that the sizes of tables alone decided."""
+    thresholds: list[str] = field(default_factory=list)
+    """The numbers that were compared. A figure that is rounded must not cross one."""
+    preview: bool = False
+    """Whether the data were read from disk, so that nothing is proven of them."""
+    notes: list[str] = field(default_factory=list)
 
     @property
     def decided(self) -> bool:

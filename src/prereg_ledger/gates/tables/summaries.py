@@ -1,0 +1,146 @@
+"""Finds rows of means or totals among the rows of data.
+
+A label alone is not proof: `mean` is also a kind of pooling, and `SE` is a country. A row is taken for a summary when
+its label stands among numbers, when it closes the table, when its column has both a mean and a standard deviation, or
+when its figures are that statistic of the other rows.
+"""
+
+import re
+import statistics
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator
+from decimal import Decimal
+from typing import NamedTuple
+
+from prereg_ledger.gates.tables.cells import Cell, Field, column_name
+
+Statistic = Callable[[list[Decimal]], Decimal | int]
+Columns = dict[Field, list[Cell]]
+
+
+class _Label(NamedTuple):
+    pattern: str
+    statistics: tuple[Statistic, ...]
+    """What the word may stand for."""
+    is_telling: bool
+    """Whether it is seldom a label of data."""
+
+
+def _standard_error(values: list[Decimal]) -> Decimal:
+    return statistics.stdev(values) / Decimal(len(values)).sqrt()
+
+
+_SPREADS = (statistics.stdev, statistics.pstdev)
+_LABELS = [
+    _Label(r"(?:grand |sub)?totals?|sum|(?-i:All|ALL)|overall|gesamt|summe", (sum, statistics.mean), True),
+    _Label(
+        r"(?:overall |grand |macro[ _-]?|micro[ _-]?|weighted[ _-]?)?(?:mean|average|avg)|mittelwert",
+        (statistics.mean,),
+        True,
+    ),
+    _Label(r"median", (statistics.median,), True),
+    _Label(r"std|st(?:d|andard)?[ ._]*dev(?:iation)?", _SPREADS, True),
+    _Label(r"std[ ._]*err(?:or)?|standard error", (_standard_error,), True),
+    _Label(r"sd", _SPREADS, False),
+    _Label(r"sem?", (_standard_error,), False),
+    _Label(r"var(?:iance)?", (statistics.variance, statistics.pvariance), False),
+    _Label(r"all", (sum, statistics.mean), False),
+    _Label(r"count", (len,), False),
+    _Label(r"min(?:imum)?", (min,), False),
+    _Label(r"max(?:imum)?", (max,), False),
+]
+_ANY_LABEL = re.compile(rf"^[ \t]*(?:{'|'.join(f'({label.pattern})' for label in _LABELS)})[ \t.:]*$", re.I | re.M)
+_ROWS_TRIED = 20
+
+
+def summary_labels(texts: Iterable[str]) -> set[str]:
+    """The texts that could label a summary."""
+    return {found[0].strip() for found in _ANY_LABEL.finditer("\n".join(texts))}
+
+
+def find_summaries(
+    columns: Columns, wanted: Collection[str], labels: dict[str, frozenset[str]], in_order: bool
+) -> dict[int, str]:
+    """Each summary row, with its label.
+
+    `wanted` names the columns that gates read, and `labels` the words that the protocol expects in each column.
+    `in_order` is false where each row is a file, so that being last means nothing.
+    """
+    numeric = {field: cells for field, cells in columns.items() if _is_numeric(cells) and field != ("",)}
+    figures = [cells for field, cells in numeric.items() if column_name(field) in wanted] or list(numeric.values())
+    labelled = {field: cells for field, cells in columns.items() if str in set(map(type, cells))}
+    found: dict[int, str] = {}
+    for field, cells in labelled.items():
+        others = [each for name, each in labelled.items() if name != field]
+        for word, rows in _summaries_in(cells, others, figures, in_order):
+            if word not in labels.get(column_name(field), ()):
+                found |= dict.fromkeys(rows, word)
+    return found
+
+
+def _summaries_in(
+    cells: list[Cell], other_labels: list[list[Cell]], figures: list[list[Cell]], in_order: bool
+) -> Iterator[tuple[str, list[int]]]:
+    """The words of one column that label a summary, with their rows."""
+    meanings = {word: _meaning(word) for word in summary_labels(cell for cell in set(cells) if isinstance(cell, str))}
+    plain = [row for row, cell in enumerate(cells) if cell not in meanings]
+    among_numbers = _is_numeric([cells[row] for row in plain])
+    has_mean_and_sd = {(statistics.mean,), _SPREADS} <= {label.statistics for label in meanings.values()}
+    marked: dict[str, list[int]] = defaultdict(list)
+    for row, cell in enumerate(cells):
+        if isinstance(cell, str) and cell in meanings:
+            marked[cell].append(row)
+    for word, rows in marked.items():
+        label = meanings[word]
+        closes = in_order and len(rows) == 1 and bool(plain) and rows[0] > plain[-1]
+        is_footer = closes and len(plain) > 1 and all(meanings[str(each)].is_telling for each in cells[rows[0] :])
+        if has_mean_and_sd or is_footer or (among_numbers and (label.is_telling or closes)):
+            yield word, rows
+        # In data of few values, many a row equals the least or the greatest by chance.
+        elif closes or label.statistics not in ((min,), (max,)):
+            groupings = _groupings(rows[:_ROWS_TRIED], plain, other_labels)
+            if any(_agrees(each, groups, figures) for each in label.statistics for groups in groupings):
+                yield word, rows
+
+
+def _meaning(word: str) -> _Label:
+    found = _ANY_LABEL.match(word)
+    assert found and found.lastindex
+    return _LABELS[found.lastindex - 1]
+
+
+def _is_numeric(cells: list[Cell]) -> bool:
+    return set(map(type, cells)) - {type(None)} == {Decimal}
+
+
+def _groupings(rows: list[int], plain: list[int], labelled: list[list[Cell]]) -> list[dict[int, list[int]]]:
+    """What each row may sum up: all rows of data, the run of them above it, or those with its other labels."""
+    is_plain = set(plain)
+
+    def run_above(row: int) -> list[int]:
+        end = next((at for at in range(row, 0, -1) if at - 1 in is_plain), 0)
+        return list(range(next((at for at in range(end, 0, -1) if at - 1 not in is_plain), 0), end))
+
+    def alike(row: int) -> list[int]:
+        return [at for at in plain if all(cells[at] == cells[row] for cells in labelled if cells[row] is not None)]
+
+    return [dict.fromkeys(rows, plain), {row: run_above(row) for row in rows}, {row: alike(row) for row in rows}]
+
+
+def _agrees(statistic: Statistic, groups: dict[int, list[int]], figures: list[list[Cell]]) -> bool:
+    """Whether every figure of these rows is the statistic of its group, at the precision that it is printed with."""
+    compared = False
+    for row, group in groups.items():
+        for cells in figures:
+            printed = cells[row]
+            values = [cell for at in group if isinstance(cell := cells[at], Decimal)]
+            if not isinstance(printed, Decimal) or len(set(values)) < 2:
+                continue
+            if not all(value.is_finite() and abs(value.adjusted()) < 400 for value in [printed, *values]):
+                return False
+            places = -int(printed.normalize().as_tuple().exponent)
+            rounding = Decimal(5).scaleb(-max(places, 2) - 1) if places > 0 else 0
+            if abs(printed - statistic(values)) > rounding + abs(printed).scaleb(-12):
+                return False
+            compared = True
+    return compared
