@@ -37,7 +37,7 @@ runs:
         "$PYTHON" -m venv "$RUNNER_TEMP/prereg"
         PATH="$RUNNER_TEMP/prereg/bin:$RUNNER_TEMP/prereg/Scripts:$PATH"
         cd "$GITHUB_ACTION_PATH"
-        python -m pip install --quiet ".[timestamp]"
+        python -m pip install --quiet ".[parquet,timestamp]"
     - name: Verify
       shell: bash
       working-directory: ${{ inputs.working-directory }}

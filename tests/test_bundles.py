@@ -3,7 +3,9 @@
 import gc
 import random
 import shutil
+import sys
 import tempfile
+import threading
 
 import pytest
 from lab import EDITED, GOOD, PLAN, Lab
@@ -21,6 +23,9 @@ def desk(frozen, tmp_path, monkeypatch):
     monkeypatch.setenv("TMPDIR", str(tmp_path / "scratch"))
     pack(frozen, "--all")
     yield Lab(tmp_path / "desk")
+    for thread in threading.enumerate():
+        if thread.name == "prereg scan":  # A command that refuses may leave its scan to end by itself.
+            thread.join()
     gc.collect()
     assert list((tmp_path / "scratch").iterdir()) == []
 
@@ -129,3 +134,10 @@ def test_a_bare_clone_has_its_real_name(frozen):
             clone.git("config", "remote.origin.url", origin)
         assert prereg_ledger.status(repo=clone.path).name == name
     assert prereg_ledger.status(repo=frozen.path / ".git").name == "lab"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs ulimit")
+def test_a_full_disk_is_not_blamed_on_the_bundle(frozen, desk):
+    frozen.commit({"out/big.bin": random.Random(1).randbytes(200_000)})
+    pack(frozen, "--all")
+    assert "TMPDIR" in desk.spawn("sh", "-c", "ulimit -f 100; exec prereg -C naps.bundle verify", code=2).words

@@ -105,6 +105,15 @@ def test_a_framework_that_our_hook_calls_is_put_first(frozen, server, framework,
     assert stops_an_edit(frozen)
 
 
+@needs("pre-commit", "prek")
+def test_a_change_of_framework(frozen, server):
+    configure(frozen, THEIRS)
+    for command in "prek install", "pre-commit install", "prereg hook install":
+        frozen.spawn(*command.split())
+    assert frozen.spawn("git", "commit", "--allow-empty", "-m", "Nothing").words.count("their linter") == 1
+    assert stops_an_edit(frozen)
+
+
 def colleague_freezes(lab, server):
     lab.git("push", "-q", "origin", "main")
     colleague = server.clone(name="colleague")

@@ -61,6 +61,9 @@ def _fill(git: Git, file: str, refs: dict[str, str]) -> None:
     try:
         git.run("bundle", "unbundle", os.path.abspath(file))
     except GitError as error:
+        if re.search("No space left|quota exceeded|File too large|died of signal 25", error.message + error.fix):
+            fix = "Set TMPDIR to a folder with room for a copy of the bundle."
+            raise PreregError("there is no room to unpack this bundle", fix, path=file) from None
         raise _damaged(file, error.message) from None
     try:
         git.run("rev-list", "--objects", "--quiet", "--stdin", feed="\n".join(refs.values()).encode())

@@ -78,7 +78,8 @@ def _places(folder: Path, name: str) -> tuple[Path, Path]:
 
 def _install_hook(folder: Path, name: str, tool: str) -> str:
     hook, kept = _places(folder, name)
-    foreign = os.path.lexists(hook) and not _is_ours(hook)
+    # A framework's script in the legacy place is left over from a change of framework.
+    foreign = os.path.lexists(hook) and not _is_ours(hook) and not _is_framework(hook)
     if os.path.lexists(kept) and _LFS_ONLY.fullmatch(_start_of(hook)):
         foreign = False  # `git lfs update --force` wrote over our hook, which does the same work.
     if foreign and os.path.lexists(kept) and kept.read_bytes() != hook.read_bytes():

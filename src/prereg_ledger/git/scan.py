@@ -61,7 +61,7 @@ class Scan:
         self._running: deque[_Batch] = deque()
         # While Python has its libraries to load, a short scan leaves it a core.
         workers = max(_WORKERS - ("pydantic" not in sys.modules), 1)
-        self._starter = threading.Thread(target=self._start, args=(head, workers), daemon=True)
+        self._starter = threading.Thread(target=self._start, name="prereg scan", args=(head, workers), daemon=True)
         self._starter.start()
 
     def _start(self, head: str | None, workers: int) -> None:
