@@ -60,6 +60,10 @@ def test_spellings_of_a_name(name, text):
     assert "⟨name 1⟩" in Redactor([name], [])(text)
 
 
+def test_the_lines_after_an_author_line_stay():
+    assert Redactor([], [])("- **Author:** Bo Li\n- **Seed:** 3\n") == "- **Author:** ⟨hidden⟩\n- **Seed:** 3\n"
+
+
 def test_ordinary_words_and_numbers_stay():
     text = "We will test young adults, seed 2026071601, at 0.1234567e1 or 1000000e3. The author of a post is a unit."
     assert Redactor(["Will Young"], ["f" * 40])(text) == text

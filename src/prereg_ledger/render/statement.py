@@ -68,7 +68,7 @@ def _study(study: Study, evidence: Evidence) -> Iterator[str]:
     if record.verdict:
         yield from _verdict(record.verdict, bool(study.results), said["verdict"])
     elif thresholds:
-        yield "**Thresholds, as planned.** They were not checked against the data."
+        yield "**Decision rules, as planned.** They were not checked against the data."
         yield bullets(dict.fromkeys(map(_item, thresholds)))
     if study.results or said["results"]:
         paths = [result.path for result in study.results]
@@ -98,7 +98,7 @@ def _read(files: list[PlanText]) -> tuple[Sequence[Item], Sequence[Item]]:
             reading = read_plan(name, file.text[body_start(file.text) :].encode(errors="replace"))
         except InvalidInput:
             continue
-        hypotheses, thresholds = hypotheses or reading.hypotheses, thresholds or reading.thresholds
+        hypotheses, thresholds = hypotheses or reading.hypotheses, thresholds or reading.gates or reading.thresholds
     return hypotheses, thresholds
 
 

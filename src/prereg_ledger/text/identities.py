@@ -3,18 +3,21 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 
 _PEOPLE = (
     r"(?:co-?|corresponding |first |lead )?authors?|(?:principal )?investigators?|pi|researchers?|contributors?"
-    r"|supervisors?|analysts?|experimenters?|owners?|(?:written|prepared|filed|signed(?:-off)?|approved)[ -]by"
+    r"|supervisors?|analysts?|experimenters?|(?:written|prepared|filed|signed(?:-off)?|approved)[ -]by"
 )
 _PLACES = r"affiliations?|institut(?:e|ions?)|departments?|contact|e-?mail|orcid|address|funding|acknowledge?ments?"
 _LABELS = rf"(?:(?P<people>{_PEOPLE})|{_PLACES})(?:\(s\))?"
+_VALUE = r"[ |>]*(?:\n+(?:[ \t]+|[-*] ).*)+|.*"
+"""The list below a label that stands alone, or else the rest of the line."""
 # Each gives a `label` that stays, and a `value` that goes. A line may start with a diff's mark.
 _FIELDS = [
     re.compile(pattern, re.I | re.M)
     for pattern in (
-        rf"""^(?P<label>[-+ \t>*_"]{{0,12}}{_LABELS}[*_"]{{0,2}} ?:[*_]{{0,2}})(?P<value>.*(?:\n(?:[ \t]+|- ).*)*)""",
+        rf"""^(?P<label>[-+ \t>*_"]{{0,12}}{_LABELS}[*_"]{{0,2}} ?:[*_]{{0,2}})(?P<value>{_VALUE})""",
         rf"^(?P<label>[-+ ]?#{{1,6}} (?:[\d.]+ )?{_LABELS}(?: and \w+)?:?\n)(?P<value>(?:(?![-+ ]?#).*\n)*)",
         rf"^(?P<label>[-+ ]?\|[ *]*{_LABELS}[ *:]*\|)(?P<value>[^|\n]*)(?=\|$)",
         r"(?P<label>\\(?:(?P<people>author)|affil\w*|institute|thanks)(?=[\[{]))"
@@ -47,7 +50,8 @@ def named_in(text: str) -> Iterator[str]:
                 continue
             for part in _NAME_SEPARATORS.split(_ADDRESSES.sub(",", found["value"])):
                 words = part.strip(" \t-.'").split()
-                if 0 < len(words) <= 5 and not (words[0].islower() or words[-1].islower()):
+                capitalised = all(not word[0].islower() or _PARTICLES.fullmatch(word) for word in words)
+                if 0 < len(words) <= 5 and capitalised:
                     yield " ".join(words)
 
 
@@ -59,10 +63,14 @@ class Redactor:
         self._names = _pattern_of(names)
         self._commits = {commit[:7]: f"C{number}" for number, commit in enumerate(commits, 1)}
         self._placeholders: dict[str, dict[str, int]] = {"name": {}, "address": {}, "id": {}}
+        self._line = cache(self._redact_line)  # The versions of a plan share most of their lines.
 
     def __call__(self, text: str) -> str:
         for field in _FIELDS:
             text = field.sub(_without_value, text)
+        return "\n".join(map(self._line, text.split("\n")))
+
+    def _redact_line(self, text: str) -> str:
         text = _ADDRESSES.sub(lambda found: self._placeholder("address", found[0]), text)
         text = _HASH.sub(self._without_hash, text)
         return self._names.sub(lambda found: self._placeholder("name", found[0]), text) if self._names else text
@@ -87,7 +95,7 @@ def _pattern_of(names: Iterable[str]) -> re.Pattern[str] | None:
     """Matches each name and each part of one, with or without its accents."""
     words: set[str] = set()
     for name in names:
-        if _SERVICE_ACCOUNTS.fullmatch(name.removesuffix("[bot]")):
+        if _SERVICE_ACCOUNTS.fullmatch(name):
             continue
         parts = [part for part in re.findall(r"[^\W\d_]{2,}", name) if not _PARTICLES.fullmatch(part)]
         for word in (name, "".join(name.split()), *parts):

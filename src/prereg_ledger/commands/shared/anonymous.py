@@ -20,12 +20,15 @@ def anonymised(
     evidence: Evidence, people: Iterable[tuple[str, str]], projects: Iterable[str], commits: Sequence[str]
 ) -> Evidence:
     """`people` are names with addresses, `projects` are such as `lab/naps`, and `commits` is the history in order."""
-    names = {word for name, address in people for word in (name, _account(address))}
+    names: set[str] = set()
+    for name, address in people:
+        if not name.endswith("[bot]"):
+            names |= {name, _account(address)}
     names.update(owner for project in projects for owner in project.lstrip("~").split("/")[:-1])
     for record in evidence.report.records:
         study = evidence.studies[record.id]
         files = study.plan, *study.other_files
-        for text in (*(file.text for file in files), *study.block_texts, *(edit.after for edit in study.edits)):
+        for text in {*(file.text for file in files), *study.block_texts, *(edit.after for edit in study.edits)}:
             names.update(named_in(text))
         names.update(signer.partition("@")[0] for block in record.blocks for signer in block.cosigned_by)
     hidden: Evidence = _mapped(evidence, cache(Redactor(filter(None, names), commits)))
