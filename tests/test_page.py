@@ -156,3 +156,14 @@ def test_a_snapshot_is_compared_with_its_manuscript(lab):
     lab.commit({"paper.md": EDITED + "\n## Results\n\n" + "It rained. " * 40, "out/r.txt": numbers("r")})
     page = page_of(lab)
     assert "a frozen copy of paper.md" in page and "<del>0.05</del> <ins>0.01" in page and "plan edited" not in page
+
+
+def test_an_audit_measures_edits_from_the_registered_version(lab):
+    lab.commit({"PREREG.md": PLAN.replace("0.05", "0.09")})
+    lab.commit({"PREREG.md": PLAN})
+    lab.git("tag", "v1-prereg")
+    lab.commit({"PREREG.md": EDITED})
+    lab.result()
+    page = page_of(lab, "audit", "--pair", "PREREG.md", "out")
+    assert re.findall(r"<del>([\d.]+)</del>", page) == ["0.05"] and "before the results were committed" in page
+    assert "rewritten or removed after it was registered" in page and "with or after a result" not in page

@@ -63,9 +63,9 @@ def describe(repo: Repo, commits: set[str]) -> dict[str, CommitDetails]:
 
 
 def people(repo: Repo, head: str | None) -> set[tuple[str, str]]:
-    """The name and address of each author, committer and co-author in this history, and of the user."""
-    lines = f"{repo.setting('user.name')} <{repo.setting('user.email')}>\n"
-    if head:
-        identities = f"--format=%an <%ae>%n%cn <%ce>%n%aN <%aE>%n{_TRAILERS}"
-        lines += as_text(repo.run("rev-list", "--encoding=UTF-8", identities, head, "--"))
+    """The name and address of each author, committer and co-author in this history."""
+    if not head:
+        return set()
+    identities = f"--format=%an <%ae>%n%cn <%ce>%n%aN <%aE>%n{_TRAILERS}"
+    lines = as_text(repo.run("rev-list", "--encoding=UTF-8", identities, head, "--"))
     return set(re.findall(r"^(.*) <(.*)>$", lines, re.M))

@@ -15,8 +15,8 @@ _NOT_AFTER: dict[Relation, str] = {
     "no-record": "{} {was} not covered by a plan.",
 }
 _DRIFTS = {
-    "rewritten": "Passages of the plan were rewritten or removed with or after a result.",
-    "inserted": "Text was inserted into the plan with or after a result.",
+    "rewritten": "Passages of the plan were rewritten or removed {when}.",
+    "inserted": "Text was inserted into the plan {when}.",
     "outcome-only": "The outcome was later written into the plan, whose own words were left alone.",
     "status-only": "The plan's status line was changed later.",
     "appended": "Labelled text was later added at the end of the plan.",
@@ -74,10 +74,12 @@ def _integrity(study: Study) -> list[str]:
     """Whether the plan still reads as it did. Nothing is said where that was not checked."""
     sentences = []
     drifts = {result.drift for result in study.results}
-    for drift, sentence in _DRIFTS.items():
-        if drift in drifts:
-            sentences.append("The plan was deleted later." if study.record.deleted and study.audited else sentence)
-            break
+    registered = study.record.audit and study.record.audit.registered_by
+    if study.record.deleted and study.audited:
+        sentences.append("The plan was deleted later.")
+    elif worst := next((drift for drift in _DRIFTS if drift in drifts), None):
+        when = "after it was registered" if registered else "with or after a result"
+        sentences.append(_DRIFTS[worst].format(when=when))
     if study.audited:
         return sentences
     damaged = False

@@ -21,12 +21,14 @@ class Fact(NamedTuple):
     topic: str
     """`plan`, `additions`, `results` or `verdict`."""
     brief: str
-    """A few words for an overview. Empty for a fact that only the full view of a study needs."""
+    """A few words for an overview. Empty where only the full view needs the fact."""
     sentence: str
+    """For the full view of a study. Empty where that says it in another way."""
 
 
 def facts(study: Study) -> list[Fact]:
-    return [*_state(study), *_plan(study), *_additions(study), *_claims(study), *_results(study), *_verdict(study)]
+    sources = _state, _plan, _audit, _additions, _claims, _results, _verdict
+    return [fact for source in sources for fact in source(study)]
 
 
 def briefs(study: Study) -> list[str]:
@@ -84,9 +86,20 @@ def _plan(study: Study) -> Iterator[Fact]:
         if token.leaves_out:
             sentence += f" It does not cover {listed(token.leaves_out)}."
         yield Fact("plan", f"timestamp {token.time or '?'} ({token.status})", sentence)
-    if record.audit:
-        for note in record.audit.notes:
-            yield Fact("plan", "", note)
+
+
+def _audit(study: Study) -> Iterator[Fact]:
+    if not (audit := study.record.audit):
+        return
+    for note in audit.notes:
+        yield Fact("plan", "", note)
+    if study.results and (audit.registry or audit.bulk_import):
+        why = "cites a registry" if audit.registry else "came in a bulk import"
+        yield Fact("plan", f"{why}, so git cannot date its writing", "")
+    if audit.rewrites and study.results:
+        yield Fact("plan", counted(len(audit.rewrites), "earlier rewrite"), "")
+    if audit.inputs:
+        yield Fact("plan", f"{counted(len(audit.inputs), 'older file')} not counted", "")
 
 
 def _additions(study: Study) -> Iterator[Fact]:

@@ -27,7 +27,7 @@ def print_verification(screen: Screen, report: Report) -> None:
             _print_line(screen, study, report.source)
         if rest := len(studies[_VERIFY_STUDIES:]):
             screen.text(f"And {rest:,} more with something to note. To see all: prereg status")
-    print_ending(screen, report)
+    _print_ending(screen, report)
 
 
 def print_status(screen: Screen, report: Report) -> None:
@@ -46,17 +46,16 @@ def print_status(screen: Screen, report: Report) -> None:
             screen.text(note, 2, STYLES.get(note.partition(":")[0], ""), lead="- ")
         screen.advice(step, 2, "next: ")
     print_findings(screen, report.findings_by_record()[None])
-    print_ending(screen, report)
+    _print_ending(screen, report)
 
 
-def print_ending(screen: Screen, report: Report) -> None:
+def _print_ending(screen: Screen, report: Report) -> None:
     screen.gap()
     if report.records and report.source != "staged":
         screen.text(phrases.totals(report))
     screen.text(phrases.conclusion(report), style={0: "bold green", 1: "bold red"}.get(report.exit_code, "bold yellow"))
     if report.exit_code == 3 and not report.records and not phrases.is_incomplete(report):
-        audit = "prereg audit --pair RECORD RESULT"
-        screen.advice(audit if report.source == "audit" else "prereg new ID\nprereg freeze RECORD", 0, "Next: ")
+        screen.advice("prereg new ID\nprereg freeze RECORD", 0, "Next: ")
 
 
 def next_step(record: RecordReport) -> str:

@@ -16,6 +16,7 @@ from prereg_ledger.render.account import account
 from prereg_ledger.render.changes import Change, changes_within, fair_share
 from prereg_ledger.render.facts import facts
 from prereg_ledger.render.phrases import Study
+from prereg_ledger.report.audits import FOUND_BY
 from prereg_ledger.report.evidence import Evidence, StudyEvidence
 from prereg_ledger.report.findings import Finding
 from prereg_ledger.rules import NOT_PROVEN, RULES
@@ -104,6 +105,7 @@ def _environment() -> Environment:
         phrases=phrases,
         reproduce=reproduce,
         reviewing=reviewing,
+        found_by=FOUND_BY,
         rules=RULES,
         not_proven=NOT_PROVEN,
         version=__version__,

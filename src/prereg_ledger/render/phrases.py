@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from prereg_ledger.core.stamp import STAMPS, Relation, Source, Stamp
+from prereg_ledger.report.audits import PAIRED_BY
 from prereg_ledger.report.findings import Finding
 from prereg_ledger.report.model import BlockReport, RecordReport, Report, ResultReport, RunReport
 from prereg_ledger.report.verdicts import Observed
@@ -38,14 +39,6 @@ STAMP_MEANINGS: dict[Stamp, str] = {
     "altered": "The plan came first, but what was on record was later changed or removed.",
     "unproven": "The history cannot show which came first. This is neither a pass nor an accusation.",
     "retrospective": "At least one result is on record before the plan, together with it, or independently of it.",
-}
-PAIRINGS = {
-    "same-stem": "by its file name",
-    "same-id": "by the study's number",
-    "citation": "since it cites the plan",
-    "named-path": "since the plan names it",
-    "own-outcome": "since it is written in the plan",
-    "named-by-you": "by whoever ran the audit",
 }
 _DRIFTS = {
     "appended": "labelled text was added to the plan",
@@ -205,9 +198,8 @@ def result_notes(result: ResultReport) -> str:
     if result.deleted:
         notes.append("deleted")
     if result.drift in _DRIFTS:
-        notes.append(f"since then {_DRIFTS[result.drift]}")
-    if result.paired_by:
-        notes.append(f"paired {PAIRINGS.get(result.paired_by) or f'by the rule {result.paired_by}'}")
+        notes.append(_DRIFTS[result.drift])
+    notes += [f"paired because {reason}" for sign, reason in PAIRED_BY.items() if sign == result.paired_by]
     return "; ".join(notes)
 
 

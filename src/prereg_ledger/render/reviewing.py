@@ -67,6 +67,8 @@ def to_note(study: Study) -> list[str]:
 def plan_title(study: Study) -> str:
     if not (study.audited or study.record.adopted):
         return "The frozen plan"
+    if study.record.audit and study.record.audit.registered_by:
+        return "The registered version of the plan"
     came_first = study.results and all(result.relation == "strict-ancestor" for result in study.results)
     return "The plan as it stood before the results" if came_first else "The plan"
 
@@ -75,7 +77,8 @@ def freeze_sentence(study: Study, evidence: Evidence) -> str:
     record = study.record
     verb = "adopted into the ledger" if record.adopted else "frozen"
     if study.audited:
-        verb = "put on record"
+        registered = record.audit and record.audit.registered_by
+        verb = "put on record in its registered version" if registered else "first put on record"
     day = evidence.day(record.freeze_commit)
     if not study.checked:
         return f"The plan is {record.path}. This copy of the history cannot show when it was {verb}."

@@ -28,7 +28,7 @@ def print_study(screen: Screen, evidence: Evidence) -> None:
     screen.gap()
     screen.text(account(study))
     for fact in facts(study):
-        if fact.topic in ("plan", "results"):
+        if fact.sentence and fact.topic in ("plan", "results"):
             screen.text(fact.sentence, lead="- ")
     screen.gap()
     print_graph(screen, details.nodes, evidence)
@@ -38,7 +38,7 @@ def print_study(screen: Screen, evidence: Evidence) -> None:
     _print_blocks(screen, record)
     _print_runs(screen, record)
     screen.gap()
-    print_results(screen, study.results, 0)
+    _print_results(screen, study.results)
     if record.verdict and study.results:
         screen.gap()
         print_verdict(screen, record.verdict)
@@ -46,14 +46,14 @@ def print_study(screen: Screen, evidence: Evidence) -> None:
     screen.advice(next_step(record), 0, "Next: ")
 
 
-def print_results(screen: Screen, results: list[ResultReport], indent: int) -> None:
+def _print_results(screen: Screen, results: list[ResultReport]) -> None:
     """The worst come first, and the rest fold into a line."""
     shown = results if len(results) <= _LISTED else results[: _LISTED // 2]
     for result in shown:
-        screen.line(" " * indent, styled(result.stamp or "-", _STAMP_WIDTH), result.path)
-        screen.text(f"{phrases.short(result.introduced)}: {phrases.result_notes(result)}", indent + _STAMP_WIDTH, "dim")
+        screen.line(styled(result.stamp or "-", _STAMP_WIDTH), result.path)
+        screen.text(f"{phrases.short(result.introduced)}: {phrases.result_notes(result)}", _STAMP_WIDTH, "dim")
     if rest := results[len(shown) :]:
-        screen.text(f"… and {counted(len(rest), 'more result')}: {phrases.tally(rest)}", indent)
+        screen.text(f"… and {counted(len(rest), 'more result')}: {phrases.tally(rest)}")
 
 
 def _print_blocks(screen: Screen, record: RecordReport) -> None:

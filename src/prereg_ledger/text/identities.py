@@ -98,6 +98,8 @@ def _pattern_of(names: Iterable[str]) -> re.Pattern[str] | None:
         if _SERVICE_ACCOUNTS.fullmatch(name):
             continue
         parts = [part for part in re.findall(r"[^\W\d_]{2,}", name) if not _PARTICLES.fullmatch(part)]
+        # Beside capitalised words, one in lower case is no name: `Bo Li (on leave)`.
+        parts = [part for part in parts if not part.islower()] or parts
         for word in (name, "".join(name.split()), *parts):
             decomposed = unicodedata.normalize("NFD", word)
             words |= {word, decomposed, "".join(each for each in decomposed if not unicodedata.combining(each))}

@@ -26,7 +26,9 @@ def study_evidence(
     edits: list[Edit] = []
     if isinstance(study.baseline, Draft):
         versions = study.baseline.versions
-        first = plan_texts.version_before(history, versions, results)
+        named = record.audit.plan_commit if record.audit else None
+        first = study.baseline.version_at(history.graph.number[named]) if named else None
+        first = first or plan_texts.version_before(history, versions, results)
         plan = plan_texts.text_at(history, first.path, first.commit)
         edits += plan_texts.edits_since(history, versions, first.commit, results, block_texts)
     elif study.files:

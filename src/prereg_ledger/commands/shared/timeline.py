@@ -31,8 +31,8 @@ def timeline(
 
     def rank(commit: int) -> tuple[bool, bool, int]:
         own = events[commit]
-        is_routine = all(event.flag == "prospective" for event in own) and commit != first_result
-        return own[0].kind != "freeze", is_routine, commit
+        is_routine = all(event.flag == "prospective" or event.kind == "version" for event in own)
+        return own[0].kind != "freeze", is_routine and commit != first_result, commit
 
     first_result = min((at for at, own in events.items() if any(event.kind == "result" for event in own)), default=None)
     chosen = sorted(sorted(events, key=rank)[:MAX_NODES])
@@ -41,7 +41,11 @@ def timeline(
 
 def _plan_events(record: RecordReport, results: list[ResultReport]) -> Iterator[tuple[str | None, Event]]:
     frozen = "plan put on record" if record.audit or any(result.drift for result in results) else "plan frozen"
+    if record.audit and record.audit.registered_by:
+        frozen = "registered version"
     yield record.freeze_commit, Event("freeze", "plan adopted" if record.adopted else frozen)
+    if record.audit:
+        yield from ((commit, Event("version", "plan revised")) for commit in record.audit.rewrites)
     for commit in {result.freeze for result in results} - {record.freeze_commit}:
         yield commit, Event("freeze", frozen)
     for block in record.blocks:
