@@ -1,24 +1,53 @@
-from typer import Exit
+from typing import Annotated, Literal
+
+from typer import Argument, Exit, Option
 
 import prereg_ledger as api
 from prereg_ledger.cli import options
-from prereg_ledger.cli.output import emit
-from prereg_ledger.errors import Unproven
-from prereg_ledger.render.screen import Screen
+from prereg_ledger.cli.output import emit, screen_for
+from prereg_ledger.errors import PreregError
 
 
-def verdict(id: options.Id, format: options.TextOrJson = "text") -> None:
-    """Compute the verdict from the frozen gates. Exit 3 if there is none.
+def verdict(
+    id: Annotated[str, Argument(metavar="ID", help="The record's ID. With --preview, a draft's path serves too.")],
+    format: Annotated[Literal["text", "json", "latex", "csv"], Option(help="The form of the output.")] = "text",
+    digits: Annotated[int | None, Option(metavar="N", min=1, max=28, help="Round to N significant digits.")] = None,
+    preview: Annotated[
+        bool, Option("--preview", help="Try the gates on the files on disk. It proves nothing.")
+    ] = False,
+    data: Annotated[
+        list[str] | None, Option(metavar="NAME=GLOB", help="With --preview: read this table from pilot files.")
+    ] = None,
+    output: options.Output = None,
+) -> None:
+    """Compute the verdict from the frozen gates. Exit 3 if there is none, and 1 while the record has an error.
 
-    Example: prereg verdict DEPTH-1
+    Example: prereg verdict DEPTH-1 --format latex -o figures.tex
     """
-    from prereg_ledger.render.jsontext import as_json
-    from prereg_ledger.render.verdict import print_verdict
+    if digits and format == "json":
+        raise PreregError("JSON keeps every digit", "Drop --digits, or choose --format text, latex or csv.")
+    found = api.verdict(id, preview=preview, data=_pilot_globs(data or []))
+    if format == "text":
+        from prereg_ledger.render.verdict import print_verdict_alone
 
-    found = api.verdict(id)
-    if format == "json":
-        emit(as_json(found))
+        with screen_for(output) as screen:
+            print_verdict_alone(screen, found, digits)
+    elif format == "json":
+        from prereg_ledger.render.jsontext import as_json
+
+        emit(as_json(found), output)
     else:
-        with Screen() as screen:
-            print_verdict(screen, found)
-    raise Exit(0 if found.decided else Unproven.exit_code)
+        from prereg_ledger.render.verdict_files import as_csv, as_latex
+
+        emit((as_latex if format == "latex" else as_csv)(found, digits), output)
+    raise Exit(found.exit_code)
+
+
+def _pilot_globs(typed: list[str]) -> dict[str, str]:
+    globs: dict[str, str] = {}
+    for each in typed:
+        name, _, glob = each.partition("=")
+        if not (name and glob) or name in globs:
+            raise PreregError(f"--data takes one NAME=GLOB for each table, not `{each}`", "--data 'runs=pilot/*.json'")
+        globs[name] = glob
+    return globs

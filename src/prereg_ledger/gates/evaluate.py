@@ -37,7 +37,7 @@ class Evaluator:
         self.observed: dict[str, Value] = {}
         """The operands of the comparisons in the last expression, other than constants."""
         self.thresholds: dict[Decimal, None] = {}
-        """Each single number that anything was compared with."""
+        """The numbers that stand in comparisons."""
         self._tables = tables
         self._columns: dict[tuple[str, Field], list[Cell] | None] = {}
         cells = sum(table.size * max(len(table.request.fields), 1) for table in tables.values())
@@ -79,7 +79,7 @@ class Evaluator:
                 for child, side in zip((left, *rest), sides, strict=True):
                     if not isinstance(getattr(child, "operand", child), ast.Constant):
                         self.observed[expression.source(child)] = side
-                    if len(side.cells) == 1 and isinstance(side.cells[0], Decimal):
+                    elif isinstance(side.cells[0], Decimal):
                         self.thresholds[side.cells[0]] = None
                 links = [
                     self._derived(_compare(op, *sides[at : at + 2]), sides[at : at + 2], "condition", text)

@@ -52,7 +52,7 @@ class Verdict:
     by_size: list[str] = field(default_factory=list)
     """The claims that the sizes of tables alone decided."""
     thresholds: list[str] = field(default_factory=list)
-    """The numbers that were compared. A figure that is rounded must not cross one."""
+    """The numbers that stand in comparisons. A figure that is rounded must not cross one."""
     preview: bool = False
     """Whether the data were read from disk, so that nothing is proven of them."""
     notes: list[str] = field(default_factory=list)
@@ -60,3 +60,8 @@ class Verdict:
     @property
     def decided(self) -> bool:
         return any(self.verdicts.values())
+
+    @property
+    def exit_code(self) -> int:
+        """1 while the record has an undisclosed error, or else 0 for any verdict and 3 for none."""
+        return 1 if any(finding.fails for finding in self.findings) else 0 if self.decided else 3
