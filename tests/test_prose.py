@@ -146,6 +146,7 @@ PROMPTS = [
     "<!-- H1: Sugar is tasty, with p < .05. -->",
     "Please describe your hypotheses.\n\nExample: Sugar is tasty, with p < .05.",
     "[Insert text]",
+    "H1: TBD.",
     "*No response*",
 ]
 

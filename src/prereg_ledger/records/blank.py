@@ -4,13 +4,13 @@ import re
 
 from prereg_ledger.ledger.frontmatter import body_start
 from prereg_ledger.records.formats.markdown import without_comments
+from prereg_ledger.records.forms import is_guidance, is_placeholder, split_questions
 from prereg_ledger.records.hypotheses import name_of
 from prereg_ledger.records.paragraphs import Passage
 from prereg_ledger.records.passages import answers, passages
 from prereg_ledger.text.patterns import pattern
 
 _LONGEST_FORM = 200_000
-_OPENING = 200
 _PROMPTS_OF_A_FORM = 5
 _DESIGN = ("hypotheses", "sample_size", "outcomes", "exclusions", "analysis")
 _ABOUT_THE_FILE = pattern(
@@ -23,18 +23,20 @@ def is_blank_form(text: str) -> bool:
     if len(text) > _LONGEST_FORM:
         return False
     body = without_comments(text[body_start(text) :])
-    # A plan says something in its first paragraphs, which spares reading the rest.
-    opening_ends = body.find("\n\n", _OPENING)
-    if opening_ends > 0 and _has_answer(_passages(body[:opening_ends]), is_form=True):
+    if any(map(_is_plain_statement, body.split("\n\n"))):
         return False
-    found = _passages(body)
+    lines = body.split("\n")
+    found = passages(lines, list(range(1, len(lines) + 1)))
     is_form = len(found) - len(answers(found)) >= _PROMPTS_OF_A_FORM
     return any(passage.topic in _DESIGN for passage in found) and not _has_answer(found, is_form)
 
 
-def _passages(text: str) -> list[Passage]:
-    lines = text.split("\n")
-    return passages(lines, list(range(1, len(lines) + 1)))
+def _is_plain_statement(paragraph: str) -> bool:
+    """A sentence that is surely an answer. Nearly every plan has one, which spares parsing it."""
+    if not (paragraph[:1].isalpha() and paragraph.endswith(".")) or _ABOUT_THE_FILE.match(paragraph):
+        return False
+    is_prompt = any(is_guidance(line) or is_placeholder(line) for line in (paragraph, *paragraph.split("\n")))
+    return not is_prompt and not any(topic for _, _, topic in split_questions(paragraph))
 
 
 def _has_answer(found: list[Passage], is_form: bool) -> bool:
