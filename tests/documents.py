@@ -31,15 +31,19 @@ def word(*paragraphs, saved_by="Word"):
 
 
 def pdf(*pages):
-    """Each page is a text. Its lines are set one below the other, in larger type if they start with `# `."""
+    """Each page is a text. A line that starts with `# ` is set in larger type, and `*a start*` in bold."""
     kids = " ".join(f"{3 + 2 * n} 0 R" for n in range(len(pages)))
     objects = ["<< /Type /Catalog /Pages 2 0 R >>", f"<< /Type /Pages /Kids [{kids}] /Count {len(pages)} >>"]
-    font = "<< /Font << /F << /Type /Font /Subtype /Type1 /BaseFont /Courier >> >> >>"
+    kind = "/Type /Font /Subtype /Type1 /BaseFont"
+    font = f"<< /Font << /F << {kind} /Courier >> /B << {kind} /Courier-Bold >> >> >>"
+
+    def shown(line):
+        if line.startswith("*"):
+            return "/B 10 Tf ({1}) Tj /F 10 Tf ({2}) Tj".format(*line.split("*"))
+        return f"/F {14 if line.startswith('# ') else 10} Tf ({line.removeprefix('# ')}) Tj"
+
     for page in pages:
-        stream = "\n".join(
-            f"BT /F {14 if line.startswith('# ') else 10} Tf 60 {800 - 12 * n} Td ({line.removeprefix('# ')}) Tj ET"
-            for n, line in enumerate(page.split("\n"))
-        )
+        stream = "\n".join(f"BT 60 {800 - 12 * n} Td {shown(line)} ET" for n, line in enumerate(page.split("\n")))
         contents = f"/Resources {font} /Contents {len(objects) + 2} 0 R"
         objects.append(f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 595 842] {contents} >>")
         objects.append(f"<< /Length {len(stream)} >>\nstream\n{stream}\nendstream")

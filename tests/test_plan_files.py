@@ -210,3 +210,16 @@ def test_verify_loads_no_reader(lab):
     script = "import json, sys, prereg_ledger; assert prereg_ledger.verify().ok; print(json.dumps(list(sys.modules)))"
     loaded = json.loads(lab.spawn(sys.executable, "-c", script).out)
     assert not [name for name in loaded if name.startswith(("prereg_ledger.records", "markdown_it", "mammoth"))]
+
+
+def test_gates_are_reviewed_at_the_freeze_and_in_an_amendment(lab):
+    def keys(*conditions):
+        gates = "".join(f"  - {{id: g{n}, verdict: V{n}, when: '{when}'}}\n" for n, when in enumerate(conditions))
+        return f"data: {{t: out/t.csv}}\ngates:\n{gates}"
+
+    never = keys("mean(t.a) > 1 and mean(t.a) < 0")
+    lab.write({"plan.md": with_keys(never)})
+    assert "never" in lab.refused("freeze", "plan.md")
+    lab.write({"plan.md": with_keys(keys("mean(t.a) > 1", "mean(t.a) > 2"))})
+    assert "covers the later gate" in lab.prereg("freeze", "plan.md", "--id", "S").words
+    assert "never" in lab.refused("amend", "S", "-m", f"```prereg\n{never}```")

@@ -213,3 +213,18 @@ def test_a_numbered_question_ends_the_answer_above():
 )
 def test_sample_size_in_a_sentence(sentence, is_size):
     assert texts(read(f"# Plan\n\n{sentence}\n").sample_size) == [sentence] * is_size
+
+
+def test_a_study_named_like_a_hypothesis():
+    assert read("# H1.2 Pilot\n\nIt is small.\n\n## H1.2a - First probe\n\nWe train.\n").hypotheses == []
+    assert read("# Plan\n\n## 2. H1.1 Receipt\n\nImported.\n").hypotheses == []
+
+
+def test_a_section_on_analysis_and_predictions():
+    text = "# Plan\n\n## Analysis and predictions\n\nThe model will have two factors.\n\nWe predict that naps help.\n"
+    assert texts(read(text).hypotheses) == ["We predict that naps help."]
+
+
+def test_a_bold_label_in_a_pdf():
+    reading = read(pdf("*Hypotheses* Naps help.\n*Sample size* Enter your response here."), "plan.pdf")
+    assert (texts(reading.hypotheses), reading.sample_size) == (["Hypotheses Naps help."], [])

@@ -7,6 +7,7 @@ import typing
 from collections.abc import Sequence
 
 from prereg_ledger.commands.shared.environment import ENVIRONMENT
+from prereg_ledger.commands.shared.gate_review import review_gates
 from prereg_ledger.commands.shared.pins import repinning, require_pins
 from prereg_ledger.commands.shared.session import find_study
 from prereg_ledger.commands.shared.writing import Writer, Written, writing
@@ -20,7 +21,9 @@ from prereg_ledger.ledger import layout
 from prereg_ledger.ledger.blocks import has_conflict_markers, split_appended
 from prereg_ledger.ledger.deviations import without_empty_fields
 from prereg_ledger.ledger.entries import BlockFile
+from prereg_ledger.ledger.frontmatter import override_source
 from prereg_ledger.ledger.labels import AMENDING, Kind
+from prereg_ledger.ledger.protocol import Protocol
 from prereg_ledger.records.formats import format_of, is_lfs_pointer
 from prereg_ledger.records.summary import check_size
 from prereg_ledger.text.canonical import UTF_8, canonical, digest, is_opaque, line_count
@@ -116,6 +119,9 @@ def _check_keys(writer: Writer, study: Study, text: str, commit: bool) -> None:
     for block in split_appended("", text):
         if overrides := protocols.read_overrides(so_far, SealedBlock(block, "the new block", []), ENVIRONMENT):
             require_pins(writer, overrides.pins, commit)
+            so_far = (so_far or Protocol()).overridden(overrides)
+            if overrides.model_fields_set & {"data", "metrics", "gates", "claims"}:
+                writer.notes += review_gates(so_far, override_source(block.text, "the new block", block.line))
 
 
 def _append(writer: Writer, study: Study, state: State, raw: bytes, text: str, commit: bool) -> None:

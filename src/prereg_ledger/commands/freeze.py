@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from prereg_ledger.commands.shared.environment import ENVIRONMENT
+from prereg_ledger.commands.shared.gate_review import review_gates
 from prereg_ledger.commands.shared.intake import Frozen, Intake
 from prereg_ledger.commands.shared.named_files import NamedFiles
 from prereg_ledger.commands.shared.pins import require_pins
@@ -117,6 +118,7 @@ class _Freezing:
         protocol = self._summary.protocol or Protocol()
         if self._summary.source:
             ENVIRONMENT.check_gates(protocol, self._summary.source)
+            self._notes += review_gates(protocol, self._summary.source)
         require_pins(self._writer, protocol.pins, self._request.commit)
         return protocol
 

@@ -35,7 +35,8 @@ def _is_plain_statement(paragraph: str) -> bool:
     """A sentence that is surely an answer. Nearly every plan has one, which spares parsing it."""
     if not (paragraph[:1].isalpha() and paragraph.endswith(".")) or _ABOUT_THE_FILE.match(paragraph):
         return False
-    is_prompt = any(is_guidance(line) or is_placeholder(line) for line in (paragraph, *paragraph.split("\n")))
+    parts = [paragraph, *paragraph.split("\n"), re.split(r"[:.*] ", paragraph)[-1]]
+    is_prompt = any(is_guidance(part) or is_placeholder(part) for part in parts)
     return not is_prompt and not any(topic for _, _, topic in split_questions(paragraph))
 
 

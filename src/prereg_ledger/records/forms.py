@@ -59,9 +59,8 @@ def split_questions(paragraph: str) -> Iterator[tuple[int, str, Topic | None]]:
 
 
 def is_placeholder(text: str) -> bool:
-    """Whether this only marks the place for an answer, perhaps after a label."""
-    answer = re.sub(r"^[\w ()-]{1,40}: (?=\S)", "", text)
-    return len(text) < 600 and bool(_PLACEHOLDER.fullmatch(text) or _PLACEHOLDER.fullmatch(answer))
+    """Whether this only marks the place for an answer."""
+    return len(text) < 600 and bool(_PLACEHOLDER.fullmatch(text))
 
 
 def is_guidance(text: str) -> bool:

@@ -42,9 +42,16 @@ _ELSEWHERE = ("analysis", "sample_size", "sampling", "exclusions", "outcomes")
 
 def read_hypotheses(found: list[Passage]) -> list[Item]:
     named = [(whole[0], as_item(whole, name)) for name, whole in labelled(found, name_of) if _has_words(whole)]
+    named = _without_own_id(named, found)
     # `H1: a t-test` in the analysis says how H1 is tested, and counts only if nothing else says what H1 is.
     stated = [(passage, item) for passage, item in named if passage.topic not in _ELSEWHERE]
-    return _first_of_each(stated) or _in_section(found) or _first_of_each(named) or _in_sentences(found)
+    return (
+        _first_of_each(stated)
+        or _in_section(found)
+        or _first_of_each(named)
+        or _in_sentences([whole for whole in wholes(found) if whole[0].topic not in _ELSEWHERE])
+        or _in_sentences([whole for whole in wholes(found) if whole[0].topic == "analysis"])
+    )
 
 
 def name_of(passage: Passage) -> str | None:
@@ -55,7 +62,8 @@ def name_of(passage: Passage) -> str | None:
     in_section = passage.topic == "hypotheses"
     if label := _LABEL.match(text):
         rest = text[label.end() :]
-        set_apart = passage.form == "heading" or label_of(passage).startswith(label[0])
+        spelled_out = not label[0].lstrip("0123456789. ").startswith(label["name"] or "\0")
+        set_apart = (passage.form == "heading" and spelled_out) or label_of(passage).startswith(label[0])
         if (
             _AFTER_LABEL.match(rest)
             or (set_apart and re.match(r" (?![A-Z]+:)[A-Z(]", rest))
@@ -64,6 +72,15 @@ def name_of(passage: Passage) -> str | None:
             return (label["rival"] or "") + (label["name"] or label["spelled"] or f"H{label['number']}")
     short = SHORT_NAME.match(text, len("Alternative ") * text.startswith("Alternative ")) if in_section else None
     return text[: short.end(1)] if short and not short[1].startswith(("RQ", "Q")) else None
+
+
+def _without_own_id(named: list[tuple[Passage, Item]], found: list[Passage]) -> list[tuple[Passage, Item]]:
+    """Under the title `H1.2 Pilot`, H1.2 names the study, and headings such as `H1.2a` name its parts."""
+    title = found[0].text if found and found[0].level == 1 else ""
+    label = _LABEL.match(title)
+    if not label or title[label.end() :].startswith(":"):
+        return named
+    return [(passage, item) for passage, item in named if passage.form != "heading"]
 
 
 def _has_words(whole: list[Passage]) -> bool:
@@ -84,9 +101,13 @@ def _first_of_each(named: list[tuple[Passage, Item]]) -> list[Item]:
 
 def _in_section(found: list[Passage]) -> list[Item]:
     items = cells_about(found, "hypotheses")
-    for (topic, _), section in groupby(found, lambda passage: (passage.topic, passage.section)):
+    for (topic, heading), section in groupby(found, lambda passage: (passage.topic, passage.section)):
         if topic == "hypotheses":
-            items += [_item(whole) for whole in _statements(list(wholes(list(section))))]
+            own = list(wholes(list(section)))
+            # Under `Analysis and predictions`, most of what `will` be is method.
+            if re.search(r"analys", heading, re.I):
+                own = [each for each in own if _STATES.search(joined(each)) or _EXPECTS.search(joined(each))]
+            items += [_item(whole) for whole in _statements(own)]
     return sorted(items, key=lambda item: item.line)
 
 
@@ -109,8 +130,7 @@ def _foretells(text: str) -> bool:
     return any(sign.search(text) for sign in (_STATES, _EXPECTS, _FORETELLS, _IN_PASSING))
 
 
-def _in_sentences(found: list[Passage]) -> list[Item]:
-    prose = [whole for whole in wholes(found) if whole[0].topic not in _ELSEWHERE]
+def _in_sentences(prose: list[list[Passage]]) -> list[Item]:
     return saying(prose, lambda sentence: _STATES.search(sentence) or _IN_PASSING.search(sentence), _CUES)
 
 

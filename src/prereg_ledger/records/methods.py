@@ -13,7 +13,7 @@ from prereg_ledger.records.topics import GATE_SECTION, Topic, named_topic
 from prereg_ledger.text.lines import plain
 from prereg_ledger.text.patterns import pattern
 
-_COUNT = r"(?<![\d.])\d[\d,.]*+(?! ?%)"
+_COUNT = r"(?:(?<![\d.])\d[\d,.]*+(?! ?%)|\b(?:(?:twen|thir|for|fif|six|seven|eigh|nine)ty(?:-\w+)?|hundred)\b)"
 _UNITS = (
     r"(?:participants|subjects|people|persons|individuals|respondents|patients|children|infants|adults|students"
     r"|volunteers|observations|responses|dyads|pairs|couples|households|families|schools|workers|users|women|men"
@@ -27,7 +27,7 @@ _PLANNED_SIZE = pattern(
     rf"\b(?:sample[- ]size|sample|stichprobe\w*|muestra)(?: (?:of|is|will be|von|beträgt|de)|:) "
     rf"{_ROUGHLY}(?:{_COUNT}|r )"
     rf"|\b(?:recruit|enroll?)(?: a total of)? {_ROUGHLY}{_COUNT}"
-    rf"|{_COUNT} {_PLURAL}[^.]{{0,30}} will be (?:recruited|enrolled|sampled)",
+    rf"|{_COUNT} {_PLURAL}[^.]{{0,30}} will (?:be (?:recruited|enrolled|sampled)|participate|take part)",
     re.I,
 )
 _SIZE_ALONE = pattern(rf"{_N}(?: (?:\w+ )?per |\W*$)|\b(?:effective|target|total|planned) {_N}", re.I)
@@ -43,7 +43,8 @@ _CUES: dict[Topic, str] = {
     "outcomes": "outcome|endpoint|metric|dependent|abhängige|zielgröße",
     "exclusions": "exclu|ausgeschlossen",
     "analysis": "will ",
-    "sample_size": r"sampl|recruit|enrol|stichprobe|muestra|n\$? ?[=≥≈:]|n is|" + _UNITS.replace(r"\w*", ""),
+    "sample_size": r"sampl|recruit|participate|take part|enrol|stichprobe|muestra|n\$? ?[=≥≈:]|n is|"
+    + _UNITS.replace(r"\w*", ""),
 }
 _SAYS: dict[Topic, re.Pattern[str]] = {
     "outcomes": pattern(

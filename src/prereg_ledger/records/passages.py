@@ -40,12 +40,18 @@ def answers(found: list[Passage]) -> list[Passage]:
         if passage.form == "heading":
             at_start = True
         elif passage.form in ("paragraph", "item"):
-            if (at_start and forms.is_guidance(passage.text)) or forms.is_placeholder(passage.text):
+            if (at_start and forms.is_guidance(passage.text)) or _is_placeholder(passage):
                 continue
             at_start = False
         kept.append(passage)
     _follow_labels(kept)
     return kept
+
+
+def _is_placeholder(passage: Passage) -> bool:
+    """Also after a label: `**Sample size** Enter your response here.`"""
+    answer = passage.text.removeprefix(label_of(passage)).lstrip(":.* ")
+    return forms.is_placeholder(passage.text) or (bool(answer) and forms.is_placeholder(answer))
 
 
 def label_of(passage: Passage) -> str:

@@ -77,7 +77,13 @@ def same_words(old: str, new: str) -> bool:
 
 def word_diff(old: str, new: str, context: int = _CONTEXT_WORDS) -> list[Hunk]:
     """What changed, word by word, however the lines are wrapped. It is empty exactly if no word changed."""
-    before, after = _Words(old), _Words(new)
+    old_lines, new_lines = old.split("\n"), new.split("\n")
+    start = _shared(old_lines, new_lines)
+    end = _shared(old_lines[start:][::-1], new_lines[start:][::-1])
+    # Of the lines that both texts start and end with, only those with the context are cut into words.
+    start -= _lines_holding(context, old_lines[:start][::-1])
+    end -= _lines_holding(context, old_lines[len(old_lines) - end :])
+    before, after = (_Words(lines[start : len(lines) - end], start + 1) for lines in (old_lines, new_lines))
     groups: list[list[_Change]] = []
     for change in _changed_words(before.words, after.words):
         if not groups or change.old_start - groups[-1][-1].old_end > 2 * context:
@@ -107,13 +113,20 @@ def marked(hunks: Sequence[Hunk]) -> str:
     )
 
 
+def _lines_holding(words: int, lines: list[str]) -> int:
+    """How many of the first lines it takes to have this many words."""
+    counts = accumulate(len(line.split()) for line in lines)
+    return next((number for number, count in enumerate(counts, 1) if count >= words), len(lines))
+
+
 class _Words:
     """A text's words, each with the white space that follows it."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, lines: list[str], first_line: int) -> None:
+        text = "\n".join(lines)
         self._spaced = re.findall(r"\S+\s*", text)
         self.words = [word.rstrip() for word in self._spaced]
-        first = text.count("\n", 0, len(text) - len(text.lstrip())) + 1
+        first = text.count("\n", 0, len(text) - len(text.lstrip())) + first_line
         self._lines = list(accumulate((word.count("\n") for word in self._spaced[:-1]), initial=first))
 
     def text(self, start: int, end: int) -> str:

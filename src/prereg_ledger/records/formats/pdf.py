@@ -24,6 +24,8 @@ class _Line:
     baseline: float
     size: int
     bold: bool
+    lead: int
+    """How many characters at its start are bold, if the rest is not: a run-in or side heading."""
 
 
 def convert(content: bytes) -> str:
@@ -39,7 +41,7 @@ def convert(content: bytes) -> str:
     margin = sorted(line.right for line in lines)[len(lines) * 9 // 10]
     paragraphs = [[lines[0]]]
     for line in lines[1:]:
-        if _starts_paragraph(paragraphs[-1][-1], line, leading, margin):
+        if _starts_paragraph(paragraphs[-1][-1], line, leading, margin, body_size):
             paragraphs.append([])
         paragraphs[-1].append(line)
     sizes = sorted({line.size for line in lines if line.size > body_size}, reverse=True)
@@ -55,7 +57,9 @@ def _lines(page: Any, number: int) -> Iterator[_Line]:
         styles = [_style(page, index) for index in (first, (first + last) // 2, last)]
         left, baseline, _, _ = page.get_charbox(first, loose=True)
         size, bold = sorted(size for size, _ in styles)[1], all(bold for _, bold in styles)
-        yield _Line(found[0], number, left, page.get_charbox(last)[2], baseline, size, bold)
+        words = re.finditer(r"\S+", found[0]) if styles[0][1] and not bold else iter(())
+        lead = next((word.start() for word in words if not _style(page, first + word.start())[1]), 0)
+        yield _Line(found[0], number, left, page.get_charbox(last)[2], baseline, size, bold, lead)
 
 
 def _style(page: Any, index: int) -> tuple[int, bool]:
@@ -85,18 +89,20 @@ def _place(line: _Line) -> tuple[str, int]:
     return re.sub(r"\d+", "", line.text), round(line.baseline)
 
 
-def _starts_paragraph(above: _Line, line: _Line, leading: float, margin: float) -> bool:
+def _starts_paragraph(above: _Line, line: _Line, leading: float, margin: float, body_size: int) -> bool:
     if above.text.endswith(_BREAK_HYPHEN):
         return False
     if (above.size, above.bold) != (line.size, line.bold) and not line.text[0].islower():
         return True
     gap = above.baseline - line.baseline
-    if above.page == line.page and gap > max(leading, line.size * 1.2) * 1.2:
+    if above.page == line.page and gap > max(leading, line.size * 1.25) * 1.2:
         return True
+    if line.size == above.size > body_size and gap > 0:
+        return False  # A heading goes on.
     first_word = (line.right - line.left) * (len(line.text.split()[0]) + 1) / len(line.text)
     ends_early = above.right + first_word * 1.5 < margin
     ends_sentence = above.text.endswith((".", ":", "?", "!"))
-    if _OPENS_ITEM.match(line.text):
+    if _OPENS_ITEM.match(line.text) or (line.lead and line.text[0].isupper()):
         return ends_early or ends_sentence
     return not line.text[0].islower() and (ends_early and (ends_sentence or not line.bold) and gap > 0)
 
@@ -109,6 +115,8 @@ def _as_markdown(paragraph: list[_Line], heading_sizes: list[int]) -> str:
     size = paragraph[0].size
     if size in heading_sizes and len(text) < 250:
         return f"{'#' * min(heading_sizes.index(size) + 1, 6)} {text}"
+    if (lead := text[: paragraph[0].lead].rstrip()) and lead[0].isalpha():
+        text = f"**{lead}**{text[len(lead) :]}"
     return f"**{text}**" if all(line.bold for line in paragraph) else re.sub(r"^[•◦▪●○■\uf0b7\uf0a7–] *", "- ", text)
 
 
