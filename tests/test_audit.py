@@ -62,6 +62,8 @@ def test_many_studies_fit_one_screen_with_the_worst_first(lab, monkeypatch):
         ("Status: done.\n\n" + PLAN, "status-only", "prospective"),
         (f"> **Outcome:** refuted.\n>\n> The gain was 0.01.\n\n{STATUS}{PLAN}", "outcome-only", "prospective"),
         (f"Status: done.\n\n{PLAN}\n## What happened\n\nNo gain.\n{block()}", "outcome-only", "prospective"),
+        (f"Status: closed.\nThe gain was 0.01.\n\n{PLAN}", "outcome-only", "prospective"),
+        (STATUS + PLAN.replace("recall.", "recall. **Status: refuted.**"), "outcome-only", "prospective"),
         (f"> **Outcome:** confirmed.\n\n{STATUS}{EDITED}", "rewritten", "altered"),
         (f"> **Outcome:** confirmed.\n\nOutliers are dropped.\n\n{STATUS}{PLAN}", "inserted", "altered"),
         (f"> **Outcome:** we now predict a loss.\n\n{STATUS}{PLAN}", "inserted", "altered"),

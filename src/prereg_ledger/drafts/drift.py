@@ -25,8 +25,10 @@ _OUTCOME_HEADING = pattern(rf"\b(?:{_OUTCOME})\b|^\W*(?:[\w-]+ )?status\b", re.I
 _BANNER = pattern(
     rf"\W{{0,12}}(?:[\w-]+ ){{0,2}}?(?:{_OUTCOME}|status|superseded|withdrawn)\b[*_ ]*(?:[:(—–.-]|\d|$)", re.I
 )
+_STATUS = pattern(r"[\W\d]{0,8}status[*_ ]*(?::|$)", re.I)
 _FORESEEN = pattern(
-    r"\b(?:expected|predicted|planned|anticipated|possible|primary|secondary|measures?|rules?|criteria)\b", re.I
+    r"\b(?:expected|predicted|planned|anticipated|possible|primary|secondary|measures?|rules?|criteria|pre-?registration)\b",
+    re.I,
 )
 # Wording that sets a rule or makes a prediction is a change of plan, under whatever heading it stands.
 _PLANS_SOMETHING = pattern(
@@ -72,9 +74,11 @@ def _only_outcome_added(before: str, after: str) -> bool:
     old, kept = _lines(before), 0
     opener: Line | None = None  # The line that began the new passage which is being read.
     for line in _lines(after):
-        if kept < len(old) and (line.text, line.level) == (old[kept].text, old[kept].level):
+        if kept < len(old) and _is_kept(old[kept], line):
             kept += 1
-            opener = None
+            # A status paragraph or section may grow around its old lines.
+            if not (opener and _STATUS.match(opener.text) and _continues(opener, line)):
+                opener = line if _STATUS.match(line.text) else None
             if line.level and _opens_outcome(line):
                 filled = kept + (kept < len(old) and _holds_place(old[kept]))
                 if filled == len(old) or 0 < old[filled].level <= line.level:
@@ -93,6 +97,14 @@ def _only_outcome_added(before: str, after: str) -> bool:
 
 def _lines(text: str) -> list[Line]:
     return [line for line in scan(text.split("\n")) if line.text and not RULE.match(line.text)]
+
+
+def _is_kept(old: Line, new: Line) -> bool:
+    """Whether a line is as it was, or has only gained a status at its end."""
+    if old.level != new.level or not new.text.startswith(old.text):
+        return False
+    added = new.text[len(old.text) :]
+    return not added or (added[0] == " " and bool(_STATUS.match(added)) and not _PLANS_SOMETHING.search(added))
 
 
 def _opens_outcome(line: Line) -> bool:
