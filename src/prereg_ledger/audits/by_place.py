@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 
-from prereg_ledger.audits import names
+from prereg_ledger.audits import contents, names
 from prereg_ledger.audits.documents import DocumentIndex
 from prereg_ledger.audits.plans import FoundPlan
 from prereg_ledger.audits.versions import subject
@@ -24,6 +25,8 @@ class Neighbourhood:
         self._by_word: dict[str, list[FoundPlan]] = defaultdict(list)
         self._by_label: dict[names.Words, list[FoundPlan]] = defaultdict(list)
         self._series: dict[str, dict[str, set[str]]] = {}
+        self._by_folder: dict[str, FoundPlan | None] = {}
+        self._titles = cache(lambda path: names.without_roles(contents.title_words(index.prose(path))))
         for plan in plans:
             home = names.home(plan.path)
             self._homes[home].append(plan)
@@ -37,7 +40,8 @@ class Neighbourhood:
         """Each file with the plan that it shares a name with, or else the plan of its study folder."""
         for path in self._paths:
             home = next((folder for folder in _upwards(names.folder_of(path)) if folder in self._homes), None)
-            if plan := self._by_shared_name(path, home) or (None if home else self._by_shared_label(path)):
+            plan = self._by_shared_name(path, home) or (None if home else self._by_shared_label(path))
+            if plan := plan or self._by_folder_name(path, home):
                 yield plan, path, "shared-name"
             elif home is not None and (plan := self._only_plan(path, home)) and self._numbers_agree(plan, path, home):
                 yield plan, path, "nearest"
@@ -58,6 +62,8 @@ class Neighbourhood:
     def _by_shared_name(self, path: str, home: str | None) -> FoundPlan | None:
         """The plan whose whole subject is in the path, as `study2` is in `data/study2.csv`; the longest of several."""
         own = set(names.path_words(path))
+        if names.names_result(path):
+            own.update(contents.title_words(self._index.prose(path)))
         fitting = []
         for plan in (plan for word in own for plan in self._by_word.get(word, ())):
             wanted = self._subjects[plan]
@@ -69,6 +75,25 @@ class Neighbourhood:
         size = max((len(self._subjects[plan]) for plan in fitting), default=0)
         best = [plan for plan in fitting if len(self._subjects[plan]) == size]
         return best[0] if len(best) == 1 else None
+
+    def _by_folder_name(self, path: str, home: str | None) -> FoundPlan | None:
+        """Of several plans, the one whose ID, or the start of whose title, names a folder: `h8-large`, `long-naps`."""
+        folder = names.folder_of(path)
+        if home is None or folder == home or len(self._homes[home]) < 2:
+            return None
+        if folder not in self._by_folder:
+            parts = [names.folder_words(name) for name in folder.removeprefix(home).split("/")]
+            fitting = [plan for plan in self._homes[home] if any(self._names_folder(plan, part) for part in parts)]
+            self._by_folder[folder] = fitting[0] if len(fitting) == 1 else None
+        return self._by_folder[folder]
+
+    def _names_folder(self, plan: FoundPlan, part: names.Words) -> bool:
+        ours, theirs = names.numbers(tuple(self._subjects[plan])), names.numbers(part)
+        if any(theirs[series] != ours.get(series) for series in _SERIES.intersection(theirs)):
+            return False
+        if part and part[0] in self._subjects[plan] and names.numbers(part[:1]).keys() - _SERIES:
+            return True
+        return len(part) > 1 and self._titles(plan.path)[: len(part)] == part
 
     def _only_plan(self, path: str, home: str) -> FoundPlan | None:
         """The one plan in a study folder and below it; of several, the folder's general plan, until another came."""

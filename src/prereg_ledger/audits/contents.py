@@ -10,7 +10,7 @@ OPENING = 1500
 """How many characters count as the opening of a text."""
 _TITLE = pattern(r"^(?:# |title:|\\title\{)(.*)", re.M)
 _FIRST_LINE = pattern(r"\s*(.*)")
-_FILE_NAME = pattern(r"\S+\.(?:md|markdown|txt|[Rq]md|rst|pdf|docx|ya?ml|json)\b\S*")
+_FILE_NAME = pattern(r"(?<!\S)\S{1,300}\.(?:md|markdown|txt|[Rq]md|rst|pdf|docx|ya?ml|json)\b\S*")
 _NOT_OTHER_WORK = r"(?! (?:studies|experiments|work|runs|tests)\b)"
 _DECLARED = pattern(
     rf"^\W{{0,6}}(?:pre-?registered(?: on)?\W{{1,6}}{DATE}|prereg:\n|status\W{{1,8}}(?:[\w-]+\W{{1,4}})?"

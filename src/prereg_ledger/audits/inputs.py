@@ -25,7 +25,7 @@ _EARLIER_WORK = pattern(
     r"|exploratory|preliminary) (?:[\w-]+ )?(?:results?|runs?|reports?|findings|numbers)\b(?![^.;]{0,30}\bwill\b)",
     re.I,
 )
-_FILE_NAME = pattern(r"[\w./-]+\.(?:md|csv|tsv|jsonl?|txt|parquet|xlsx|rds|sav|dta)\b")
+_FILE_NAME = pattern(r"(?<![\w./-])[\w./-]{1,300}\.(?:md|csv|tsv|jsonl?|txt|parquet|xlsx|rds|sav|dta)\b")
 _CONTEXT = 120
 
 
@@ -40,7 +40,7 @@ class Roles:
 
     def of(self, path: str, named_alike: bool) -> Role | None:
         index, kind = self._index, results.kind_of(path)
-        if kind == "loose" and not named_alike and names.home(path) != names.home(self._plan):
+        if results.says_nothing(path) and not named_alike and names.home(path) != names.home(self._plan):
             return None
         if self.prepares(path):
             return None if kind == "write-up" or self.follows_plan(path) else "input"
@@ -64,8 +64,8 @@ class Roles:
     def _is_input(self, path: str, named_alike: bool) -> bool:
         if self._may_be_data_set(path):
             return True
-        is_note = results.kind_of(path) == "write-up" and not results.is_labelled_result(path)
-        if is_note and self._is_computational and not results.is_manuscript(path):
+        # Beside a data folder, a stray table is as likely a list of conditions as data.
+        if results.says_nothing(path) and (self._is_computational or (results.is_table(path) and self._has_data)):
             return True
         return self._precedes_plan(path) and (path in self._read or (not named_alike and self._builds_on_earlier_work))
 
@@ -91,6 +91,11 @@ class Roles:
     @cached_property
     def _is_computational(self) -> bool:
         return contents.is_computational(self._index.text(self._plan))
+
+    @cached_property
+    def _has_data(self) -> bool:
+        inside = (path for path in self._index.files if names.lies_in(path, names.home(self._plan)))
+        return any(results.kind_of(path) == "data" and not self.prepares(path) for path in inside)
 
     @cached_property
     def _first_text(self) -> str:

@@ -49,6 +49,7 @@ _SYNONYMS = (
 )
 _CAMEL = pattern(r"(?<=[a-z]{2})(?=[A-Z][a-z]|[A-Z]{2})|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
 _COUNTED = pattern(r"([a-z]+)(\d{1,3})[a-z]?")
+_FIGURE = pattern(r"(?:fig(?:ure)?|plot|img|image)s?(?:[a-z]?\d+[a-z]?)?")
 _WORD = pattern(r"[^\W_]+")
 _NOT_THE_STUDYS = pattern(
     r"(?:^|/)(?:\.[^/]+|node_modules|vendor(?:ed)?|third_party|site-packages|site_libs|libs|renv|packrat|revdep|tests?|testthat"
@@ -160,7 +161,7 @@ def names_amendment(path: str) -> bool:
 
 
 def names_figure(path: str) -> bool:
-    return any(word.startswith(("fig", "plot")) for word in path_words(path))
+    return any(map(_FIGURE.fullmatch, path_words(path)))
 
 
 def is_overview(path: str) -> bool:

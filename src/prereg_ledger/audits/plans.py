@@ -13,6 +13,7 @@ from prereg_ledger.report.audits import FoundBy, PairedBy
 _STUDY_PLAN_WORDS = {"pap", "sap", "stage1", "analysisplan", "registration"}
 _TRIAL_WORDS = {"protocol", "protocolo", "protokoll", "hypotheses", "hypothesen"}
 _ANALYSIS_WORDS = {"analysis", "analyses", "analyse", "models", "tests", "code", "script"}
+_SEAL_WORDS = {"lock", "seal", "hash", "hashes", "sha256", "manifest", "schema"}
 _MOST_UNNAMED_READ = 12
 
 
@@ -131,11 +132,13 @@ def _is_keyed_plan(index: DocumentIndex, path: str) -> bool:
     own = names.words(path)
     if names.PREREG not in (*own[:1], *own[-1:]) or len(own) >= 8 or names.names_result(path):
         return False
+    if not _SEAL_WORDS.isdisjoint(own):
+        return False
     return not any(index.history.of(path.rpartition(".")[0] + suffix) for suffix in (".py", ".R"))
 
 
 def _sign(index: DocumentIndex, path: str) -> FoundBy | None:
-    if names.names_result(path) or names.names_amendment(path):
+    if names.names_result(path) or names.names_amendment(path) or _is_illustration(path):
         return None
     own = set(names.words(path))
     if names.PREREG in own:
@@ -148,7 +151,7 @@ def _sign(index: DocumentIndex, path: str) -> FoundBy | None:
         declared = "/" in path and contents.declares_itself(text) and "hypothes" in text.lower()
         return "text" if declared and not contents.is_advice(text) else None
     named = bool(own & _STUDY_PLAN_WORDS) or {"registered", "report"} <= own
-    filed = names.in_prereg_folder(path) and not own & _ANALYSIS_WORDS and not names.names_figure(path)
+    filed = names.in_prereg_folder(path) and not own & _ANALYSIS_WORDS
     trial = bool(own & _TRIAL_WORDS)
     text = index.text(path) if (named or filed or trial) and not path.endswith(".html") else index.prose(path)
     if not text:
@@ -166,6 +169,10 @@ def _sign(index: DocumentIndex, path: str) -> FoundBy | None:
     if not sign or contents.is_advice(text) or (not named and contents.is_titled_as_result(text)):
         return None
     return sign
+
+
+def _is_illustration(path: str) -> bool:
+    return path.lower().endswith(".pdf") and names.names_figure(path)
 
 
 def _enrols_people(text: str) -> bool:

@@ -1,11 +1,14 @@
 """Whether a text reports results, or only holds a place for them."""
 
 import re
+from itertools import islice
 
 from prereg_ledger.audits.contents import without_comments
 from prereg_ledger.text.patterns import pattern
 
-_NOT_PROSE = pattern(r"\A---\n.*?\n---\n|^```+ ?\{.*?^```+$|^<<[^\n]*>>=$.*?^@$|^%[^\n]*", re.S | re.M)
+_NOT_PROSE = pattern(
+    r"\A---\n.*?\n---\n|^```+ ?\{.*?(?:^```+ *$|\Z)|^<<[^\n]{0,300}>>=$.*?(?:^@ *$|\Z)|^%[^\n]*", re.S | re.M
+)
 _HEADING = pattern(r"^(?:#+ .*|\\(?:sub)*section.*|\\label.*|[-=*_| :]*)$", re.M)
 _NOT_RUN = pattern(
     r"^(?:\W*(?:status|verdict|results?|outcome))?\W*(?:not (?:yet )?(?:been )?(?:run|started|available|executed)"
@@ -38,6 +41,7 @@ _OTHER_STUDY = pattern(r"pilot|previous|prior|earlier|prelim|simul", re.I)
 _FUTURE = pattern(r"\b(?:will|would|XX+)\b")
 _PAST = pattern(r"\b(?:was|were|had|did|found|[a-z]{3,}(?<!be )ed)\b")
 _LONG_DECIMAL = re.compile(rb"\d\.\d{3}")
+_MOST_SECTIONS = 100
 _LONGEST_SECTION = 20_000
 
 
@@ -48,11 +52,12 @@ def prose(text: str) -> str:
 
 def is_stub(text: str) -> bool:
     """Whether a file that is named as a result holds only headings, or says that nothing has been run."""
-    if len(_DECIMAL.findall(prose(text))) >= 3:
+    text = prose(text)
+    if len(_DECIMAL.findall(text)) >= 3:
         return False
-    body = _HEADING.sub("", prose(text)).strip()
+    body = _HEADING.sub("", text).strip()
     if not body:
-        return not _DECIMAL.search(prose(text))
+        return not _DECIMAL.search(text)
     return bool(_NOT_RUN.search(body, 0, 300)) and not _STATISTIC.search(body)
 
 
@@ -61,7 +66,7 @@ def reports_results(text: str) -> bool:
     text = prose(text)
     if any(not _OTHER_STUDY.search(text[max(each.start() - 100, 0) : each.end()]) for each in _WE_FOUND.finditer(text)):
         return True
-    sections = [_section(text, heading) for heading in _RESULTS_SECTION.finditer(text)]
+    sections = [_section(text, heading) for heading in islice(_RESULTS_SECTION.finditer(text), _MOST_SECTIONS)]
     if not sections:
         return len(_STATISTIC.findall(text)) >= 3
     return any(_states_figures(section) for section in sections)

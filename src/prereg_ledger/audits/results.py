@@ -47,7 +47,7 @@ _MATERIAL_WORDS = {
         "demo",
         "version",
         "proposal",
-        "grant",
+        "grant", "letter", "cover", "reference", "counterbalance", "randomization", "randomisation",
         "input",
         "inputs",
         "prepared",
@@ -84,6 +84,8 @@ def kind_of(path: str) -> Kind | None:
         return None
     if own & _OUTPUT_WORDS:
         return "output"
+    if names.PREREG in folder and not names.study_words(path):
+        return None
     if (folder | own) & _DATA_WORDS:
         return "data"
     is_loose = names.has_suffix(path, (*_TABLES, *_JSON)) and not folder & (_PLAN_FOLDER_WORDS | _PAPERWORK_WORDS)
@@ -106,6 +108,12 @@ def is_labelled_result(path: str) -> bool:
     if kind != "write-up":
         return kind == "output"
     return names.names_result(path) or not _OUTPUT_FOLDER_WORDS.isdisjoint(names.folder_words(names.folder_of(path)))
+
+
+def says_nothing(path: str) -> bool:
+    """Whether only its content could make this file a result."""
+    kind = kind_of(path)
+    return kind == "loose" or (kind == "write-up" and not (is_labelled_result(path) or is_manuscript(path)))
 
 
 def is_table(path: str) -> bool:

@@ -43,6 +43,8 @@ def merge_versions(index: DocumentIndex, plans: list[FoundPlan]) -> list[FoundPl
         named = [other for other in homes[names.home(plan.path)] if other.found_by == "name"]
         if len(named) == 1 and plan.found_by != "name" and not plan.results and not names.numbers(own):
             own = subject(named[0].path)
+        elif not plan.results and (source := _source_of(index, plan, named)):
+            own = subject(source.path)
         groups[names.home(plan.path), tuple(word for word in own if not _EDITION.fullmatch(word))].append(plan)
     merged = []
     for group in groups.values():
@@ -104,6 +106,23 @@ def attach_amendments(index: DocumentIndex, plans: list[FoundPlan]) -> None:
         )
         if owners and not names.is_overview(path):
             max(owners, key=lambda plan: len(names.plan_key(plan.path))).amendments.append(path)
+
+
+def _source_of(index: DocumentIndex, plan: FoundPlan, near: list[FoundPlan]) -> FoundPlan | None:
+    """The plan that a PDF or Word file of another name was made from, by the wording that they share."""
+    sources = [other for other in near if names.format_rank(other.path) < names.format_rank(plan.path)]
+    if not sources or not names.has_suffix(plan.path, names.PACKED) or not index.exists(plan.path):
+        return None
+
+    def phrases(path: str) -> set[tuple[str, ...]]:
+        words = re.findall(r"\w+", index.text(path).lower())
+        return set(zip(words, words[1:], words[2:], strict=False))
+
+    own = phrases(plan.path)
+    shared = {other: len(own & phrases(other.path)) for other in sources}
+    best = max(sources, key=shared.__getitem__)
+    same_study = names.study_words(plan.path) in ((), names.study_words(best.path))
+    return best if same_study and shared[best] > len(own) / 2 else None
 
 
 def _by_home(plans: Iterable[FoundPlan]) -> dict[str, list[FoundPlan]]:
