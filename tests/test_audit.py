@@ -58,6 +58,7 @@ def test_many_studies_fit_one_screen_with_the_worst_first(lab, monkeypatch):
     ("later", "drift", "stamp"),
     [
         (STATUS + PLAN.replace("\n", "\r\n"), "none", "prospective"),
+        (STATUS + PLAN.replace("nap ", "nap\n"), "none", "prospective"),
         (STATUS + PLAN + block(), "appended", "prospective"),
         ("Status: done.\n\n" + PLAN, "status-only", "prospective"),
         (f"> **Outcome:** refuted.\n>\n> The gain was 0.01.\n\n{STATUS}{PLAN}", "outcome-only", "prospective"),
@@ -86,6 +87,26 @@ def test_filling_in_a_results_section(lab, held, drift):
     lab.commit({RECORD: f"{PLAN}\n## Results\n\n{held}\n"})
     lab.commit({RECORD: f"{PLAN}\n## Results\n\nA loss.\n", RESULT: numbers("r")})
     assert audit(lab).results[0].drift == drift
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "kind"),
+    [
+        ("## Deviations\n\nNone so far.\n", "## Deviations\n\nOne site closed.\n", "deviation"),
+        ("## Amendments\n\n| What |\n|---|\n", "## Amendments\n\n| What |\n|---|\n| Fewer seeds |\n", "amendment"),
+        ("", block(), "amendment"),
+    ],
+)
+def test_logged_change_is_a_late_block_wherever_it_stands(lab, before, after, kind):
+    lab.commit({RECORD: f"{PLAN}\n{before}\n## References\n\nNone.\n"})
+    lab.result(RESULT)
+    lab.commit({RECORD: f"{PLAN}\n{after}\n## References\n\nNone.\n"})
+    report = audit(lab)
+    assert (report.results[0].drift, report.results[0].stamp) == ("appended", "prospective")
+    assert [(each.kind, each.timing) for each in report.records[0].blocks] == [(kind, "after-results")]
+    assert kind in lab.prereg("audit").out
+    lab.prereg("adopt")
+    assert (lab.stamp(RESULT), lab.rules()) == (GOOD, [])
 
 
 def test_drift_counts_from_the_earliest_result_of_the_study(lab):

@@ -42,6 +42,7 @@ def pairs(report):
         ("NAP_PREREG.md", "Scores are written to runs/x.csv.\n", "runs/x.csv", "", "named-path"),
         ("NAP_PREREG.md", "", "runs/nap/seed1.json", "", "shared-name"),
         ("Exp 3/Preregistration/AsPredicted.txt", "", "data/experiment_3.csv", "", "shared-name"),
+        ("scaling_H8_prereg.md", "", "results/h8-large/table.csv", "", "shared-name"),
         ("studies/naps/prereg.md", "", "results/naps/table.csv", "", "shared-name"),
         ("studies/naps/docs/Präregistrierung.md", "", "studies/naps/Daten/roh.csv", "", "nearest"),
         ("prereg_study2.md", "", "paper.Rmd", PAPER.replace("## Method", "# Study 2"), "section"),
@@ -190,6 +191,12 @@ def test_renderings_and_versions_are_one_study(lab):
         ["prereg.html", "prereg_draft.md"],
     )
     assert [(each.rule, each.path) for each in report.findings] == [("late-amendment", "prereg_final.md")]
+
+
+def test_export_under_another_name_is_the_same_plan(lab):
+    export = {"prereg/prereg_smith.pdf": pdf(*PEOPLE.split("\n")), "prereg/img/power_prereg.pdf": pdf("Predicted")}
+    (record,) = audit(lab, {"prereg/prereg.qmd": PEOPLE} | export, {"data.csv": table("a")}).records
+    assert (record.stamp, record.files) == ("prospective", ["prereg/prereg_smith.pdf"])
 
 
 def test_rendering_that_came_first_is_judged(lab):

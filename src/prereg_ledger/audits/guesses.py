@@ -11,7 +11,11 @@ def best_guess(index: DocumentIndex, discovery: Discovery) -> Suggestion | None:
     """The plan and the result whose paths have most in common. Without a plan, a text that reads like one."""
     plans = [plan.path for plan in discovery.plans if index.exists(plan.path)]
     if not plans:
-        texts = [path for path in index.documents if index.exists(path) and could_be_plan(index, path)]
+        texts = [
+            path
+            for path in index.documents
+            if index.exists(path) and not results.is_labelled_result(path) and could_be_plan(index, path)
+        ]
         plans = sorted(
             texts, key=lambda path: (not names.names_plan(path), not contents.claims_priority(index.prose(path)))
         )[:1]

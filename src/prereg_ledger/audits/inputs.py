@@ -57,7 +57,7 @@ class Roles:
     def prepares(self, path: str) -> bool:
         """Whether the file is of a pilot, a simulation or an earlier study, and the plan is about something else."""
         own = names.path_words(path)
-        if "original" in own and "replicat" in self._topic:
+        if "original" in own and self._index.text(self._plan).lower().count("replicat") > 1:
             return True
         return any(match and match[0] not in self._topic for match in map(_PREPARATION.match, own))
 

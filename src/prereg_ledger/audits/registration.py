@@ -16,7 +16,7 @@ _REGISTRY = pattern(
     r"|\bNCT\d{8}\b|\bCRD42\d{9,10}\b|\bAEARCTR-\d+|\bISRCTN\d{8}\b|\bDRKS\d{8}\b|socialscienceregistry\.org/trials/\d+",
     re.I,
 )
-_EXPORTED = pattern(r"\bAs ?Predicted\b|OSF Registries")
+_EXPORTS = {"AsPredicted": pattern(r"As ?Predicted|aspredicted|\(#\d+\)\s+Created:"), "OSF": pattern("OSF Registries")}
 _NEAR = 150
 
 
@@ -52,8 +52,9 @@ def registry(index: DocumentIndex, plan: str) -> str | None:
             named = "regist" in source[max(found.start() - _NEAR, 0) : found.end() + _NEAR // 5].lower()
             if named or (is_plan and not found[0].lower().startswith("osf")):
                 return found[0]
-    is_export = names.has_suffix(plan, (".pdf",)) and _EXPORTED.search(text)
-    return is_export[0] if is_export else None
+    if names.has_suffix(plan, (".pdf",)):
+        return next((name for name, sign in _EXPORTS.items() if sign.search(f"{plan}\n{text}")), None)
+    return None
 
 
 def _readme(index: DocumentIndex, plan: str) -> str:

@@ -10,7 +10,7 @@ from prereg_ledger.core.model import Result, Study
 from prereg_ledger.core.moves import File, Moves, Trail
 from prereg_ledger.drafts.draft import Draft
 from prereg_ledger.drafts.drift import ALTERING, DRIFTS, classify
-from prereg_ledger.records.formats import format_of, readable
+from prereg_ledger.records.formats import OTHER, format_of, readable
 from prereg_ledger.report.audits import Drift
 from prereg_ledger.text import diffs
 
@@ -94,11 +94,14 @@ class DraftBaseline(Draft):
     def _compared(self, blob: str) -> Comparison:
         if blob not in self._comparisons:
             before, after = self._history.text(blob), self.text or ""
+            format = format_of(self.path)
             # Saving a Word file or a notebook again changes its bytes. LaTeX is compared as typed, macros and all.
-            if after and before != after and format_of(self.path).convert and format_of(self.path).name != "LaTeX":
+            if after and before != after and format.convert and format.name != "LaTeX":
                 old, new = self._words(blob), self._words(self.blob_at(self.until))
-                if old and new:
-                    before, after = (new if diffs.same_words(old, new) else old), new
+                before, after = (old, new) if old and new else (before, after)
+            # Wrapping prose anew changes no word. In YAML or a script, white space has meaning.
+            if format is not OTHER and diffs.same_words(before, after):
+                before = after
             self._comparisons[blob] = Comparison(classify(before, after), diffs.unified(before, after))
         return self._comparisons[blob]
 

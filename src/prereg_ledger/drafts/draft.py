@@ -1,15 +1,18 @@
 """A plan that nobody froze: its versions through history, and the age of its blocks."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from prereg_ledger.core.history import Change, History
 from prereg_ledger.core.model import SealedBlock
 from prereg_ledger.core.moves import Moves
+from prereg_ledger.drafts.drift import log_kind
 from prereg_ledger.ledger.blocks import Block, split_appended
 from prereg_ledger.records.embedded import find_blocks
 from prereg_ledger.text.canonical import digest, is_opaque
+from prereg_ledger.text.lines import scan
 
 
 class Draft:
@@ -59,6 +62,7 @@ class Draft:
             # What was plainly appended needs no further evidence than its label.
             added = split_appended(shorter, longer[len(shorter) :])
             found.update((block.line, block) for block in added if block.labelled and block.line not in covered)
+        found.update((entry.line, entry) for entry in self._log_entries(list(found.values())))
         blocks = [self.timed(found[line]) for line in sorted(found)]
         return [sealed for sealed in blocks if sealed.commits]
 
@@ -74,6 +78,24 @@ class Draft:
                 commits.append(version.commit)
         frozen = all(any(history.graph.reaches(each, first) for first in self.first_commits) for each in commits)
         return SealedBlock(replace(block, key=digest(block.text)), self.path, commits, frozen)
+
+    def _log_entries(self, known: list[Block]) -> Iterator[Block]:
+        """What sections such as `Deviations` have gained since the first version, apart from the known blocks."""
+        first = self._history.text(self.versions[0].new)
+        if first == self.last_text:
+            return
+        lines = self.last_text.split("\n")[:-1]
+        covered = {block.line - 1 + n for block in known for n in range(block.text.count("\n"))}
+        headings = [line for line in scan(lines) if line.level]
+        for position, heading in enumerate(headings):
+            if not (kind := log_kind(heading)):
+                continue
+            end = next((each.at for each in headings[position + 1 :] if each.level <= heading.level), len(lines))
+            for is_covered, run in groupby(range(heading.at + 1, end), covered.__contains__):
+                numbers = [at for at in run if lines[at]]
+                text = "\n".join(lines[numbers[0] : numbers[-1] + 1]) + "\n" if numbers else ""
+                if not is_covered and text not in first:
+                    yield Block(kind, text, numbers[0] + 1, None)
 
     def _restored_from(self, change: Change) -> str | None:
         """An older file of the same content that was deleted in another commit, as a move in a browser does it."""

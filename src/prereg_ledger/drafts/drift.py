@@ -1,10 +1,10 @@
 """How much of a plan's own text changed between two versions."""
 
 import re
-from typing import get_args
+from typing import Literal, cast, get_args
 
 from prereg_ledger.ledger.blocks import split_appended
-from prereg_ledger.ledger.labels import read_label
+from prereg_ledger.ledger.labels import Kind, read_label
 from prereg_ledger.records.forms import is_placeholder
 from prereg_ledger.records.header import status_span
 from prereg_ledger.records.thresholds import THRESHOLD
@@ -17,6 +17,8 @@ DRIFTS: tuple[Drift, ...] = get_args(Drift)
 """From the smallest change to the largest."""
 ALTERING: tuple[Drift, ...] = ("inserted", "rewritten")
 
+_Passage = Literal["outcome", "block"]
+
 _OUTCOME = (
     r"outcomes?|results?|verdicts?|findings?|conclusions?|closure|closed|close-?out|post-?(?:run|mortem|script)"
     r"|adjudication|disposition|what happened|ergebnis(?:se)?|resultados?"
@@ -26,6 +28,11 @@ _BANNER = pattern(
     rf"\W{{0,12}}(?:[\w-]+ ){{0,2}}?(?:{_OUTCOME}|status|superseded|withdrawn)\b[*_ ]*(?:[:(—–.-]|\d|$)", re.I
 )
 _STATUS = pattern(r"[\W\d]{0,8}status[*_ ]*(?::|$)", re.I)
+_LOG = pattern(
+    r"[\W\d]{0,12}(amendment|deviation|correction)(?:s|s? log|s? from (?:the |this )?(?:plan|protocol|pre-?reg\w*))"
+    r"\W*(?:\(.*)?",
+    re.I | re.A,
+)
 _FORESEEN = pattern(
     r"\b(?:expected|predicted|planned|anticipated|possible|primary|secondary|measures?|rules?|criteria|pre-?registration)\b",
     re.I,
@@ -37,7 +44,9 @@ _PLANS_SOMETHING = pattern(
     re.I,
 )
 _NOT_YET = pattern(
-    r"\W*(?:pending|not (?:yet )?run|none yet|(?:to|will) be (?:filled|added|appended|recorded))\b.{0,80}", re.I
+    r"\W*(?:pending|not (?:yet )?run|none(?: yet| so far)?|no (?:deviations|amendments)"
+    r"|(?:to|will) be (?:filled|added|appended|recorded))\b.{0,80}",
+    re.I,
 )
 
 
@@ -51,8 +60,9 @@ def classify(before: str, after: str) -> Drift:
     restated = _with_status_of(after, before)
     if restated != before and _only_blocks_added(restated, after):
         return "status-only"
-    if _only_outcome_added(before, after) or _only_outcome_added(restated, after):
-        return "outcome-only"
+    for old in before, restated:
+        if (added := _additions(old, after)) is not None:
+            return "outcome-only" if "outcome" in added else "appended" if old == before else "status-only"
     lines = iter(after.split("\n"))
     return "inserted" if all(line in lines for line in restated.split("\n") if line) else "rewritten"
 
@@ -69,30 +79,45 @@ def _only_blocks_added(before: str, after: str) -> bool:
     return after.startswith(before) and all(block.labelled for block in split_appended(before, after[len(before) :]))
 
 
-def _only_outcome_added(before: str, after: str) -> bool:
-    """Whether every old line is still there, and each new one lies in an outcome, or in a block at the end."""
-    old, kept = _lines(before), 0
-    opener: Line | None = None  # The line that began the new passage which is being read.
+def _additions(before: str, after: str) -> set[_Passage] | None:
+    """What kinds of passage the new lines lie in. None if one lies elsewhere, or an old line is gone."""
+    old, kept, added = _lines(before), 0, set[_Passage]()
+    opener: Line | None = None  # The first line of the passage that new lines may lie in.
+    passage: _Passage = "outcome"
     for line in _lines(after):
         if kept < len(old) and _is_kept(old[kept], line):
+            if line.text != old[kept].text:
+                added.add("outcome")
             kept += 1
-            # A status paragraph or section may grow around its old lines.
-            if not (opener and _STATUS.match(opener.text) and _continues(opener, line)):
-                opener = line if _STATUS.match(line.text) else None
-            if line.level and _opens_outcome(line):
-                filled = kept + (kept < len(old) and _holds_place(old[kept]))
-                if filled == len(old) or 0 < old[filled].level <= line.level:
-                    kept, opener = filled, line
-        elif opener and _continues(opener, line):
-            if _opens_outcome(opener) and _PLANS_SOMETHING.search(line.text):
-                return False
-        elif (_opens_outcome(line) and not _PLANS_SOMETHING.search(line.text)) or (
-            kept == len(old) and read_label(line, None)
-        ):
-            opener = line
-        else:
-            return False
-    return kept == len(old)
+            if opener and (passage == "block" or _STATUS.match(opener.text)) and _continues(opener, line):
+                continue  # A status, or a log of deviations, may grow around its old lines.
+            opener = None
+            body = kept + (kept < len(old) and _holds_place(old[kept]))
+            is_blank = line.level and (body == len(old) or 0 < old[body].level <= line.level)
+            if log_kind(line):
+                opener, passage, kept = line, "block", body
+            elif is_blank and _opens_outcome(line):
+                opener, passage, kept = line, "outcome", body
+            elif _STATUS.match(line.text):
+                opener, passage = line, "outcome"
+            continue
+        if not (opener and _continues(opener, line)):
+            if _opens_outcome(line):
+                opener, passage = line, "outcome"
+            elif (label := read_label(line, None)) and (kept == len(old) or (line.level and label.dated)):
+                opener, passage = line, "block"
+            else:
+                return None
+        if passage == "outcome" and _PLANS_SOMETHING.search(line.text):
+            return None
+        added.add(passage)
+    return added if added and kept == len(old) else None
+
+
+def log_kind(line: Line) -> Kind | None:
+    """The kind of change that this heading opens a list of, as `Deviations` and `Amendment log` do."""
+    found = _LOG.fullmatch(line.text) if line.level else None
+    return cast("Kind", found[1].lower()) if found else None
 
 
 def _lines(text: str) -> list[Line]:

@@ -78,11 +78,19 @@ def _remarks(study: Study) -> list[str]:
     audit = study.record.audit
     rules = Counter(finding.rule for finding in study.findings if finding.rule not in _IN_THE_CAUSE)
     remarks = [rule if count == 1 else f"{rule} ({count:,})" for rule, count in rules.items()]
+    if deviations := _late_deviations(study):
+        remarks.append(deviations)
     if audit and audit.inputs:
         remarks.append(f"{counted(len(audit.inputs), 'older file')} not counted")
     if audit and (audit.registry or audit.bulk_import) and study.record.stamp == "retrospective":
         remarks.append("cites a registry" if audit.registry else "bulk import")
     return remarks
+
+
+def _late_deviations(study: Study) -> str:
+    """These raise no finding, as late amendments do."""
+    count = sum(block.kind == "deviation" for block in study.late)
+    return f"{counted(count, 'deviation')} noted after a result" if count else ""
 
 
 def _print_detail(screen: Screen, study: Study) -> None:
@@ -96,6 +104,8 @@ def _print_detail(screen: Screen, study: Study) -> None:
             screen.text(f"Paired because {reason}: {listed(paths, 2)}.", lead="  - ")
     for note in audit.notes if audit else []:
         screen.text(note, lead="  - ")
+    if deviations := _late_deviations(study):
+        screen.text(f"{deviations}.", lead="  - ")
     others = [finding for finding in study.findings if finding.rule not in _IN_THE_CAUSE]
     for rule, count in Counter(finding.rule for finding in others).items():
         first = next(finding for finding in others if finding.rule == rule)
