@@ -1,7 +1,7 @@
 """Why a study has its stamp, in sentences that hold for that study and need no knowledge of git."""
 
 from prereg_ledger.core.stamp import Relation
-from prereg_ledger.render.phrases import CHANGING_KINDS, Study
+from prereg_ledger.render.phrases import Study, changes_plan
 from prereg_ledger.report.model import ResultReport
 from prereg_ledger.text.visible import counted, listed
 
@@ -92,7 +92,7 @@ def _integrity(study: Study) -> list[str]:
                 sentences.append(f"{what}, and remains so." if any(each.standing for each in found) else f"{what}.")
     if study.checked and not damaged:
         text = "The text as it was adopted" if study.record.adopted else "The frozen text"
-        changed = any(each.kind in CHANGING_KINDS and each.timing != "frozen" for each in study.record.blocks)
+        changed = any(changes_plan(each) and each.timing != "frozen" for each in study.record.blocks)
         sentences.append(
             f"{text} is intact, and later changes are appended to it." if changed else f"{text} is intact."
         )

@@ -42,12 +42,7 @@ def rows_of(study: Study, evidence: Evidence, changes: list[Change]) -> list[Row
 
 def is_deviation(block: BlockReport) -> bool:
     """An undated section of the frozen text says how deviations will be handled, and reports none."""
-    return block.kind in phrases.CHANGING_KINDS and (block.timing != "frozen" or block.date is not None)
-
-
-def other_findings(study: Study) -> list[Finding]:
-    """The findings that the rows of `rows_of` do not tell already."""
-    return [finding for finding in study.findings if finding.rule != "late-amendment"]
+    return phrases.changes_plan(block) and (block.timing != "frozen" or block.date is not None)
 
 
 def finding_row(group: list[Finding], evidence: Evidence) -> Row:

@@ -106,7 +106,7 @@ def _additions(study: Study) -> Iterator[Fact]:
     """Blocks that change the plan, grouped by kind and timing, and a late withdrawal."""
     groups: dict[tuple[str, str], list[list[str]]] = {}
     for block in study.record.blocks:
-        changes = block.kind in phrases.CHANGING_KINDS or block.overrides
+        changes = phrases.changes_plan(block)
         if block.timing != "frozen" and (changes or (block.kind == "withdrawal" and block.timing == "after-results")):
             groups.setdefault((block.kind, block.timing), []).append(block.overrides)
     for (kind, timing), blocks in groups.items():

@@ -16,6 +16,7 @@ from prereg_ledger.render.account import account
 from prereg_ledger.render.changes import Change, changes_within, fair_share
 from prereg_ledger.render.facts import facts
 from prereg_ledger.render.phrases import Study
+from prereg_ledger.render.verdict_figures import readable
 from prereg_ledger.report.audits import FOUND_BY
 from prereg_ledger.report.evidence import Evidence, StudyEvidence
 from prereg_ledger.report.findings import Finding
@@ -97,7 +98,7 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    functions = account, counted, facts, listed, place, quoted, read_deviations, shorten, unwrapped
+    functions = account, counted, facts, listed, place, quoted, readable, read_deviations, shorten, unwrapped
     environment.globals.update({function.__name__: function for function in functions})
     environment.globals.update(
         deviations=deviations,

@@ -47,8 +47,6 @@ _DRIFTS = {
     "inserted": "text was inserted into the plan",
     "rewritten": "the plan was rewritten",
 }
-CHANGING_KINDS = ("amendment", "correction", "deviation")
-"""The kinds of block that change the plan, or depart from it."""
 _NAMED_CLAIMS = 4
 
 
@@ -66,13 +64,18 @@ class Study:
     @property
     def late(self) -> list[BlockReport]:
         """The changes to the plan that came after a result."""
-        return [each for each in self.record.blocks if each.timing == "after-results" and each.kind in CHANGING_KINDS]
+        return [each for each in self.record.blocks if each.timing == "after-results" and changes_plan(each)]
 
     @property
     def trouble(self) -> tuple[bool, int, bool, bool]:
         """Larger for a study that a reader should look at sooner."""
         stamp = STAMPS.index(self.record.stamp or "prospective")
         return any(each.fails for each in self.findings), stamp, self.record.deleted, bool(self.findings or self.late)
+
+
+def changes_plan(block: BlockReport) -> bool:
+    """Whether the block changes the plan or departs from it. A note does so only if it restates keys."""
+    return block.kind in ("amendment", "correction", "deviation") or bool(block.overrides)
 
 
 def studies(report: Report) -> list[Study]:

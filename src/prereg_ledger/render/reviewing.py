@@ -6,7 +6,7 @@ from prereg_ledger.render.phrases import Study, short
 from prereg_ledger.report.evidence import Evidence
 from prereg_ledger.report.model import Report
 from prereg_ledger.report.verdicts import GateReport, Observed, Verdict
-from prereg_ledger.text.visible import counted
+from prereg_ledger.text.visible import counted, listed
 
 ANONYMOUS = (
     "This copy is for blind review. Known names, addresses and identifiers were replaced, and commits are numbered "
@@ -98,13 +98,15 @@ def verdict_sentence(verdict: Verdict, has_results: bool) -> str:
     return f"{sentence}. Open because {cause}." if verdict.decided else f"{sentence}: {cause}."
 
 
-def rounded(verdict: Verdict) -> Verdict:
-    return verdict
+def findings_sentence(study: Study) -> str:
+    """It stands beside the stamp, which speaks of order alone."""
+    counts = listed(phrases.finding_counts(study.findings).split(", "))
+    return f"The check reports {counts}, listed below." if study.findings else ""
 
 
 def figure(verdict: Verdict, name: str, observed: Observed) -> str:
     """`name = value`, and for an unknown value the reason."""
-    reason = getattr(verdict, "unknown", {}).get(name)
+    reason = verdict.unknown.get(name, "").replace("`", "")
     return f"{name} = {phrases.value(observed)}{f' ({reason})' if reason else ''}"
 
 

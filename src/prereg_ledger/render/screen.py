@@ -95,12 +95,19 @@ class Screen:
         from rich.table import Table
         from rich.text import Text
 
+        cells = [[Text(*_with_style(piece)) for piece in row] for row in rows]
         table = Table(box=None, pad_edge=False, header_style="dim")
-        for name in header:
-            whole = name in numeric or name in unbroken
-            table.add_column(name, justify="right" if name in numeric else "left", overflow="fold", no_wrap=whole)
-        for row in rows:
-            table.add_row(*(Text(*_with_style(piece)) for piece in row))
+        for at, name in enumerate(header):
+            table.add_column(
+                name,
+                justify="right" if name in numeric else "left",
+                overflow="fold",
+                no_wrap=name in numeric or name in unbroken,
+                # With the widths given, rich does not measure each cell, which halves the time of a long table.
+                width=None if self.interactive else max(len(name), *(row[at].cell_len for row in cells)),
+            )
+        for row in cells:
+            table.add_row(*row)
         console = Console(width=self.width if self.interactive else _UNWRAPPED, height=self.height)
         for line in console.render_lines(table, pad=False):
             self._lines.append([(segment.text, str(segment.style or "")) for segment in line])

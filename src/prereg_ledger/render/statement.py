@@ -15,6 +15,7 @@ from prereg_ledger.render.changes import changes_within
 from prereg_ledger.render.facts import facts
 from prereg_ledger.render.markdown import bullets, literal, paragraph, table
 from prereg_ledger.render.phrases import Study, short
+from prereg_ledger.render.verdict_figures import readable
 from prereg_ledger.report.evidence import Evidence, PlanText
 from prereg_ledger.report.findings import Finding
 from prereg_ledger.report.verdicts import GateReport, Verdict
@@ -61,7 +62,8 @@ def _study(study: Study, evidence: Evidence) -> Iterator[str]:
     stamp = f"The study counts as {record.stamp}." if record.stamp else ""
     digest = f"The frozen text has the fingerprint {record.digest}." if record.digest and not study.audited else ""
     frozen = reviewing.freeze_sentence(study, evidence)
-    yield paragraph(" ".join([frozen, *said["plan"], account(study), stamp, digest]))
+    reported = reviewing.findings_sentence(study)
+    yield paragraph(" ".join([frozen, *said["plan"], account(study), stamp, reported, digest]))
     hypotheses, thresholds = _read([details.plan, *details.other_files])
     if hypotheses:
         yield from ("**Hypotheses, as planned.**", bullets(map(_item, hypotheses)))
@@ -79,11 +81,11 @@ def _study(study: Study, evidence: Evidence) -> Iterator[str]:
         f"{phrases.block_name(block).capitalize()} ({phrases.block_timing(block)}): "
         + (_flat(deviations.body_of(text, block)) or f"see {block.path}.")
         for block, text in zip(record.blocks, details.block_texts, strict=True)
-        if block.kind in ("note", "admission", "withdrawal") and block.timing != "frozen"
+        if block.kind != "outcome" and block.timing != "frozen" and not phrases.changes_plan(block)
     ]
     if others:
         yield from ("**Other additions to the plan.**", bullets(others))
-    if findings := deviations.other_findings(study):
+    if findings := study.findings:
         yield from ("**Findings of the check.**", _findings(findings))
 
 
@@ -114,7 +116,7 @@ def _flat(text: str) -> str:
 
 
 def _verdict(verdict: Verdict, has_results: bool, sentences: list[str]) -> Iterator[str]:
-    verdict = reviewing.rounded(verdict)
+    verdict = readable(verdict)
     opening = reviewing.verdict_sentence(verdict, has_results)
     yield f"**Decision rules.** {paragraph(' '.join([opening, *sentences]))}"
     rows = [_gate(gate, verdict) for gate in verdict.gates]
@@ -137,7 +139,7 @@ def _deviations(study: Study, evidence: Evidence, sentences: list[str]) -> Itera
     edits = evidence.studies[study.record.id].edits
     rows = deviations.rows_of(study, evidence, changes_within([edits], _CHANGE_BUDGET)[0])
     if not rows:
-        none = "None is recorded." if study.checked else "This copy of the history is too incomplete to list them."
+        none = "None was added to the plan." if study.checked else "This copy of the history cannot show them."
         yield f"**Amendments and deviations.** {paragraph(' '.join([*sentences, none]))}"
         return
     yield f"**Amendments and deviations.** {paragraph(' '.join(sentences))}".strip()
@@ -163,5 +165,6 @@ def _finding(group: list[Finding]) -> str:
     places = listed(list(dict.fromkeys(finding.path for finding in group if finding.path)), 3)
     commits = listed(list(dict.fromkeys(f"commit {short(finding.commit)}" for finding in group if finding.commit)), 3)
     where = "; ".join(filter(None, [places, commits]))
-    message = f"{_flat(first.message).removesuffix('.')}{f' ({where})' if where else ''}."
-    return f"{message} Reason given: “{first.reason}”" if first.disclosed else f"{message} No reason is recorded."
+    message = f"{phrases.standing(first).capitalize()}: {_flat(first.message).removesuffix('.')}"
+    message += f" ({where})." if where else "."
+    return f"{message} Reason given: “{first.reason}”" if first.disclosed else message

@@ -63,7 +63,7 @@ def _print_blocks(screen: Screen, record: RecordReport) -> None:
             notes.append(f"restates {listed(block.overrides)}")
         if block.cosigned_by:
             notes.append(f"co-signed by {listed(block.cosigned_by)}")
-        style = STYLES.get(block.timing, "") if block.kind in phrases.CHANGING_KINDS else ""
+        style = STYLES.get(block.timing, "") if phrases.changes_plan(block) else ""
         screen.text(f"{phrases.block_name(block)}: {'; '.join(notes)}", style=style)
 
 

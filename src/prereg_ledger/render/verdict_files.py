@@ -5,7 +5,7 @@ import io
 import re
 from decimal import Decimal
 
-from prereg_ledger.render.spreadsheet import _as_text
+from prereg_ledger.render.spreadsheet import as_cell
 from prereg_ledger.render.verdict_figures import figures
 from prereg_ledger.report.verdicts import Verdict
 from prereg_ledger.text.visible import one_line
@@ -51,7 +51,7 @@ def as_csv(verdict: Verdict, digits: int | None) -> str:
     writer.writerow(["record", "kind", "name", "value"])
     for kind, name, value in figures(verdict, digits):
         is_number = isinstance(value, Decimal) and value.is_finite()
-        writer.writerow([_as_text(verdict.record), kind, _as_text(name), value if is_number else _as_text(str(value))])
+        writer.writerow([as_cell(verdict.record), kind, as_cell(name), value if is_number else as_cell(str(value))])
     return text.getvalue()
 
 

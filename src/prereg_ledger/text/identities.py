@@ -95,7 +95,7 @@ def _pattern_of(names: Iterable[str]) -> re.Pattern[str] | None:
     """Matches each name and each part of one, with or without its accents."""
     words: set[str] = set()
     for name in names:
-        if _SERVICE_ACCOUNTS.fullmatch(name):
+        if _SERVICE_ACCOUNTS.fullmatch(name) or (name.isdigit() and len(name) < _DISTINCT_LENGTH):
             continue
         parts = [part for part in re.findall(r"[^\W\d_]{2,}", name) if not _PARTICLES.fullmatch(part)]
         # Beside capitalised words, one in lower case is no name: `Bo Li (on leave)`.
