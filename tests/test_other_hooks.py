@@ -110,7 +110,7 @@ def test_a_change_of_framework(frozen, server):
     configure(frozen, THEIRS)
     for command in "prek install", "pre-commit install", "prereg hook install":
         frozen.spawn(*command.split())
-    assert frozen.spawn("git", "commit", "--allow-empty", "-m", "Nothing").words.count("their linter") == 1
+    assert not list(frozen.path.glob(".git/hooks/*.before-prereg"))
     assert stops_an_edit(frozen)
 
 

@@ -13,8 +13,6 @@ _SIGNATURES = (b"# v2 git bundle\n", b"# v3 git bundle\n")
 _REF = re.compile(r"([0-9a-f]{40}|[0-9a-f]{64}) (HEAD|refs/\S+)")
 _MAX_HEADER_BYTES = 2**24
 _MAKE_WHOLE = "# Ask for one that was made in a full clone, with:\n#   git bundle create study.bundle --all"
-# The user's own hooks have no business with a stranger's history.
-_NO_HOOKS = {"GIT_CONFIG_COUNT": "1", "GIT_CONFIG_KEY_0": "core.hooksPath", "GIT_CONFIG_VALUE_0": os.devnull}
 
 
 class Unpacked(NamedTuple):
@@ -35,7 +33,7 @@ def unpack(file: str) -> Unpacked:
         _fill(git, file, refs)
         branches = _candidate_heads(git, refs)
         if len(branches) == 1:
-            git.run("update-ref", "--no-deref", "HEAD", f"{refs[branches.pop()]}^{{commit}}", env=_NO_HOOKS)
+            git.run("update-ref", "--no-deref", "HEAD", f"{refs[branches.pop()]}^{{commit}}")
     except BaseException:
         folder.cleanup()
         raise
@@ -71,7 +69,7 @@ def _fill(git: Git, file: str, refs: dict[str, str]) -> None:
         message = "this bundle lacks commits or files of its own history, as one from a shallow clone does"
         raise Unproven(message, _MAKE_WHOLE, path=file) from None
     try:
-        git.run("update-ref", "--stdin", feed=updates.encode(), env=_NO_HOOKS)
+        git.run("update-ref", "--stdin", feed=updates.encode())
     except GitError as error:
         raise _damaged(file, error.message) from None
 

@@ -29,6 +29,7 @@ _PLACES = (
     "GIT_ALTERNATE_OBJECT_DIRECTORIES",
     "GIT_QUARANTINE_PATH",
 )
+_NO_HOOKS = {"GIT_CONFIG_COUNT": "1", "GIT_CONFIG_KEY_0": "core.hooksPath", "GIT_CONFIG_VALUE_0": os.devnull}
 ASK_FOR_HISTORY = """\
 # A ZIP file or a download of the files holds no history. Use a clone, or ask the authors for a bundle:
 #   git bundle create study.bundle --all
@@ -48,14 +49,14 @@ def nul_joined(paths: list[str]) -> bytes:
 
 
 class Git:
-    """Git, started in `root`. With `alone`, that folder is a bare repository, and git's variables name no other."""
+    """Git, started in `root`. With `alone`, that is a bare repository, and no other one or hook plays a part."""
 
     def __init__(self, root: str, alone: bool = False) -> None:
         self.root = root
         inherited = dict(os.environ)
         if alone:
             inherited = {name: value for name, value in inherited.items() if name not in _PLACES}
-            inherited["GIT_DIR"] = root
+            inherited.update(_NO_HOOKS, GIT_DIR=root)
         self.environment = {**inherited, **_ENVIRONMENT}
 
     def spawn(
