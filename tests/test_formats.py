@@ -3,6 +3,7 @@
 import pytest
 from documents import latex, notebook, pdf, word, zipped
 
+from prereg_ledger.errors import InvalidInput
 from prereg_ledger.records.formats import base, format_of, isolation, readable
 from prereg_ledger.records.includes import included_files
 
@@ -111,3 +112,9 @@ def test_included_files(plan, text, paths):
 def test_a_missing_include_is_named_with_its_line():
     (missing,) = included_files("p.tex", {"p.tex": b"Text\n\\input{table}"}.get)
     assert (missing.path, missing.exists, missing.named_in, missing.line) == ("table.tex", False, "p.tex", 2)
+
+
+def test_the_number_of_includes_is_limited():
+    plan = "".join(f"\\input{{part{n}}}\n" for n in range(1001)).encode()
+    with pytest.raises(InvalidInput, match="1,000 included files"):
+        included_files("p.tex", {"p.tex": plan}.get)

@@ -1,6 +1,7 @@
 """Hypotheses, methods and thresholds, in the many ways that people write them."""
 
 import json
+import random
 
 import pytest
 from documents import latex, notebook, pdf, word
@@ -87,6 +88,7 @@ def test_formats(name):
         ("**H1.2:**\n\n{}", "H1.2"),
         ("| H1 | {} |\n|---|---|", "H1"),
         ("**Primary hypothesis**: {}", None),
+        ("## Hypothesis: {}", None),
         ("## Aims and hypotheses\n\nSleep matters.\n\nWe predict the following:\n\n- {}", None),
         ("| Question | Hypothesis | Analysis plan |\n|-|-|-|\n| Why? | {} | A test |", None),
     ],
@@ -164,7 +166,15 @@ def test_questions_alone_are_a_blank_form():
 
 
 @pytest.mark.parametrize(
-    "text", ["# Naps improve recall\n", "## Hypotheses\n\n### H1: naps improve recall\n", "## Hypotheses\n\n- Naps\n"]
+    "text",
+    [
+        "# Naps improve recall\n",
+        "## Hypotheses\n\n### H1: naps improve recall\n",
+        "## Hypotheses\n\n- Naps\n",
+        "## Hypothesis: naps help\n",
+        "## Hypotheses\n### Naps improve recall\n",
+        "## Sample size\n120\n",
+    ],
 )
 def test_a_short_plan_is_no_blank_form(text):
     assert not is_blank_form(text)
@@ -228,3 +238,14 @@ def test_a_section_on_analysis_and_predictions():
 def test_a_bold_label_in_a_pdf():
     reading = read(pdf("*Hypotheses* Naps help.\n*Sample size* Enter your response here."), "plan.pdf")
     assert (texts(reading.hypotheses), reading.sample_size) == (["Hypotheses Naps help."], [])
+
+
+def test_any_mix_of_these_pieces_is_read():
+    pieces = ["H1:", "**H2**", "## Hypotheses", "Sample size", "\n", "\n\n", "- ", "| a | b |\n|-|-|\n", "\t", "```"]
+    pieces += ["<!--", "-->", "≥ 5", "at least 1/0", "> 0^-1", "mındestens 3", "$", ":", "&#10;", QUESTIONS["outcomes"]]
+    chance = random.Random(1)
+    for _ in range(1000):
+        text = " ".join(chance.choices(pieces, k=10))
+        reading = read(text)
+        items = [*reading.hypotheses, *reading.sample_size, *reading.outcomes, *reading.thresholds]
+        assert all(1 <= item.line <= text.count("\n") + 1 for item in items), text

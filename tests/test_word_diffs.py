@@ -17,7 +17,7 @@ def test_a_change_is_found_in_rewrapped_text():
     hunks = word_diff(TEXT, textwrap.fill(TEXT.replace("thirty", "ten"), 30), context=1)
     spans = Span("same", "of"), Span("removed", "thirty"), Span("added", "ten"), Span("same", "words.")
     assert hunks == [Hunk(1, 3, spans)]
-    assert marked(hunks) == "@@ -1 +3 @@\nof [-thirty-] {+ten+} words.\n"
+    assert marked(hunks) == "@@ -1 +3 @@\nof [-thirty-] {+ten+}\nwords.\n"
 
 
 def test_spans_give_back_both_texts():
@@ -29,3 +29,10 @@ def test_spans_give_back_both_texts():
         if spans:
             assert same_words(" ".join(span.text for span in spans if span.kind != "added"), old)
             assert same_words(" ".join(span.text for span in spans if span.kind != "removed"), new)
+
+
+def test_marks_keep_the_line_breaks():
+    old = "One.\n\nWe test 120\n\n# Next\n"
+    assert (
+        marked(word_diff(old, old.replace("120", "80"), context=2)) == "@@ -3 +3 @@\nWe test [-120-] {+80+}\n# Next\n"
+    )

@@ -5,9 +5,10 @@ import re
 from prereg_ledger.ledger.frontmatter import body_start
 from prereg_ledger.records.formats.markdown import without_comments
 from prereg_ledger.records.forms import is_guidance, is_placeholder, split_questions
-from prereg_ledger.records.hypotheses import name_of
+from prereg_ledger.records.hypotheses import is_stated_in_heading, name_of
 from prereg_ledger.records.paragraphs import Passage
 from prereg_ledger.records.passages import answers, passages
+from prereg_ledger.records.topics import heading_topic
 from prereg_ledger.text.patterns import pattern
 
 _LONGEST_FORM = 200_000
@@ -47,7 +48,10 @@ def _has_answer(found: list[Passage], is_form: bool) -> bool:
 
 def _says_something(passage: Passage, is_form: bool) -> bool:
     if passage.form == "heading":
-        return bool(name_of(passage)) and passage.text.count(" ") > 2
+        is_claim = name_of(passage) or (passage.topic == "hypotheses" and not heading_topic(passage.text))
+        return is_stated_in_heading(passage) or bool(is_claim and passage.text.count(" ") > 1)
+    if passage.topic in _DESIGN and re.search(r"\d", passage.text):
+        return True
     # The list under `Study type` or `Blinding` is the form's own list of choices.
     is_choice = is_form and passage.form == "item" and passage.topic not in _DESIGN
     only_code = passage.form == "program" or re.fullmatch(r"`r [^`]*`", passage.raw)

@@ -9,7 +9,7 @@ from prereg_ledger.records.model import Item
 from prereg_ledger.records.paragraphs import Passage
 from prereg_ledger.records.passages import label_of
 from prereg_ledger.records.sentences import saying
-from prereg_ledger.records.topics import GATE_SECTION, named_topic
+from prereg_ledger.records.topics import GATE_SECTION, named_topic, title_of
 from prereg_ledger.text.patterns import pattern
 
 SEPARATOR = r"(?:\s*\([^()]{0,120}\))?(?:\s*[:—–\t]|\.\s|\s-\s|\)\s)"
@@ -74,6 +74,13 @@ def name_of(passage: Passage) -> str | None:
     return text[: short.end(1)] if short and not short[1].startswith(("RQ", "Q")) else None
 
 
+def is_stated_in_heading(passage: Passage) -> bool:
+    """`Hypothesis: naps improve recall`, with no number."""
+    label, _, statement = passage.text.partition(": ")
+    is_one = passage.form == "heading" and re.fullmatch(_WORD, title_of(label))
+    return bool(is_one) and statement.count(" ") > 0
+
+
 def _without_own_id(named: list[tuple[Passage, Item]], found: list[Passage]) -> list[tuple[Passage, Item]]:
     """Under the title `H1.2 Pilot`, H1.2 names the study, and headings such as `H1.2a` name its parts."""
     title = found[0].text if found and found[0].level == 1 else ""
@@ -103,7 +110,9 @@ def _in_section(found: list[Passage]) -> list[Item]:
     items = cells_about(found, "hypotheses")
     for (topic, heading), section in groupby(found, lambda passage: (passage.topic, passage.section)):
         if topic == "hypotheses":
-            own = list(wholes(list(section)))
+            inside = list(section)
+            items += [as_item([each]) for each in inside if is_stated_in_heading(each)]
+            own = list(wholes(inside))
             # Under `Analysis and predictions`, most of what `will` be is method.
             if re.search(r"analys", heading, re.I):
                 own = [each for each in own if _STATES.search(joined(each)) or _EXPECTS.search(joined(each))]

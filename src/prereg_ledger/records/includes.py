@@ -4,9 +4,12 @@ import posixpath
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from prereg_ledger.errors import InvalidInput
 from prereg_ledger.records.formats import format_of
 from prereg_ledger.text.canonical import decode, line_at
 from prereg_ledger.text.lines import scan
+
+MAX_INCLUDES = 1000
 
 Read = Callable[[str], bytes | None]
 """Gives the content at a path from the repository's root, or None if there is no such file."""
@@ -30,7 +33,11 @@ def included_files(plan: str, read: Read) -> list[IncludedFile]:
         text = decode(read(path) or b"") if includes else None
         if not (includes and text):
             continue
-        for include in sorted(includes(text), key=lambda each: each.start):
+        first_mentions = {each.name: each for each in sorted(includes(text), key=lambda each: -each.start)}
+        for include in sorted(first_mentions.values(), key=lambda each: each.start):
+            if len(found) >= MAX_INCLUDES:
+                message = f"past the limit of {MAX_INCLUDES:,} included files"
+                raise InvalidInput(message, "Join some of them.", path=path, line=line_at(text, include.start))
             places = _places(include.name, plan, path)
             existing = next((each for each in places if not each.startswith("../") and read(each) is not None), None)
             target = existing or places[0]

@@ -44,7 +44,9 @@ def tidied(source: str) -> str:
     source = _TAG.sub(lambda tag: " " if tag[0].startswith("<br") else "", _ATTRIBUTES.sub("", source))
     source = _SUBSCRIPT.sub(lambda found: "H" + (found[1] or found[2].translate(_DIGITS)), source)
     source = _EMPHASIS.sub(r"*\1*", _TEX_SIGN.sub(lambda sign: _SIGNS[sign[1]], source))
-    return re.sub(r"&#?\w{1,8};", lambda entity: html.unescape(entity[0]), _ESCAPE.sub(r"\1", source))
+    return re.sub(
+        r"&#?\w{1,8};", lambda entity: html.unescape(entity[0]).replace("\n", " "), _ESCAPE.sub(r"\1", source)
+    )
 
 
 def _is_plain_heading(lines: list[str], at: int) -> bool:

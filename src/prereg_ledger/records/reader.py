@@ -13,6 +13,7 @@ from prereg_ledger.records.model import Item, Reading, RecordBlock
 from prereg_ledger.records.outline import outline
 from prereg_ledger.records.paragraphs import Passage
 from prereg_ledger.records.passages import answers, passages
+from prereg_ledger.records.sample_size import read_sample_size
 from prereg_ledger.records.summary import Summary, summarise
 from prereg_ledger.text import yamlio
 from prereg_ledger.text.canonical import canonical, decode, digest, is_opaque, line_at
@@ -92,7 +93,7 @@ def _header(text: str, summary: Summary, found: list[Passage]) -> dict[str, obje
 def _design(found: list[Passage], summary: Summary) -> dict[str, object]:
     return {
         "hypotheses": read_hypotheses(found),
-        "sample_size": methods.read_sample_size(found),
+        "sample_size": read_sample_size(found),
         "outcomes": methods.read_topic(found, "outcomes"),
         "exclusions": methods.read_topic(found, "exclusions"),
         "analysis": methods.read_topic(found, "analysis"),

@@ -9,11 +9,6 @@ from prereg_ledger.records.paragraphs import Passage
 from prereg_ledger.text.patterns import pattern
 
 _BREAK = pattern(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bal\.)(?<!\bvs\.)(?<!\bca\.)(?<!\bcf\.) (?=[A-ZÄÖÜ¿])")
-ABOUT_THE_PAST = pattern(
-    r"\b(?:pilot|previous(?:ly)?|prior (?:stud|work|research)\w*|earlier|original (?:study|paper|experiment)|et al"
-    r"|found|showed|reported|observed|vorstudie|fanden|zeigten?|encontr\w+)\b",
-    re.I,
-)
 
 
 def sentences(text: str) -> list[str]:

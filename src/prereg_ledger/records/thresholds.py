@@ -56,7 +56,7 @@ def comparisons(paragraph: str) -> Iterator[Comparison]:
         breaks, counted = breaks + paragraph.count("\n", counted, found.start()), found.start()
         parts = _PARTS.fullmatch(found[0])
         assert parts
-        spelling, end = " ".join(parts[1].casefold().split()), found.end()
+        spelling, end = " ".join(parts[1].split()), found.end()
         value = _value(parts[2])
         if value is None:
             continue
@@ -66,14 +66,21 @@ def comparisons(paragraph: str) -> Iterator[Comparison]:
         measure = _MEASURE.match(paragraph, end)
         unit = measure or _COUNTED.match(paragraph, end)
         # `over 5 seeds` sets no bar, and `under 10 minutes` or `below 0.5` does.
-        if spelling in _ALSO_A_PREPOSITION and not measure and parts[2].isdigit() and _names_a_thing(paragraph, end):
+        if (
+            spelling.lower() in _ALSO_A_PREPOSITION
+            and not measure
+            and parts[2].isdigit()
+            and _names_a_thing(paragraph, end)
+        ):
             continue
         sentence = re.split(r"[.;:]\s", paragraph[max(found.start() - 300, 0) : found.start()])[-1]
         if (not unit and _RANGE_OR_FORMULA.match(paragraph, end)) or _is_reported(sentence):
             continue
         clause = re.split(r",\s(?:and|or|AND|OR|while)\s", sentence)[-1]
         words = " ".join([*clause.split()[-8:], paragraph[found.start() : unit.end() if unit else end]])
-        operator = next(sign for sign, spelled in _SPELLINGS if re.fullmatch(spelled, spelling) or sign == spelling)
+        operator = next(
+            sign for sign, spelled in _SPELLINGS if re.fullmatch(spelled, spelling, re.I) or sign == spelling
+        )
         yield Comparison(operator, f"{value:f}", unit and " ".join(unit[1].split()), words, breaks)
 
 

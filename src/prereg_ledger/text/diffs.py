@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from difflib import SequenceMatcher
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, zip_longest
 from typing import Literal, NamedTuple
 
 from prereg_ledger.text.canonical import is_opaque
+
+SpanKind = Literal["same", "removed", "added"]
 
 _CONTEXT = 2
 _MAX_ALIGNED_PARTS = 3000  # difflib is quadratic; a larger change is shown as one replacement.
@@ -17,9 +19,10 @@ _MARKS = {"same": "{}", "removed": "[-{}-]", "added": "{{+{}+}}"}
 
 @dataclass(frozen=True)
 class Span:
-    kind: Literal["same", "removed", "added"]
+    kind: SpanKind
     text: str
     """Whole words, with the white space between them and none around them."""
+    ends_line: bool = field(default=False, compare=False)
 
 
 @dataclass(frozen=True)
@@ -93,11 +96,11 @@ def word_diff(old: str, new: str, context: int = _CONTEXT_WORDS) -> list[Hunk]:
     for group in groups:
         spans, done = [], max(group[0].new_start - context, 0)
         for change in group:
-            spans.append(Span("same", after.text(done, change.new_start)))
-            spans.append(Span("removed", before.text(change.old_start, change.old_end)))
-            spans.append(Span("added", after.text(change.new_start, change.new_end)))
+            spans.append(after.span("same", done, change.new_start))
+            spans.append(before.span("removed", change.old_start, change.old_end))
+            spans.append(after.span("added", change.new_start, change.new_end))
             done = change.new_end
-        spans.append(Span("same", after.text(done, done + context)))
+        spans.append(after.span("same", done, done + context))
         lines = before.line(group[0].old_start), after.line(group[0].new_start)
         hunks.append(Hunk(*lines, tuple(span for span in spans if span.text)))
     return hunks
@@ -105,12 +108,14 @@ def word_diff(old: str, new: str, context: int = _CONTEXT_WORDS) -> list[Hunk]:
 
 def marked(hunks: Sequence[Hunk]) -> str:
     """As `git diff --word-diff` writes it: `We test [-120-] {+80+} people.`"""
-    return "".join(
-        f"@@ -{hunk.old_line} +{hunk.new_line} @@\n"
-        + " ".join(_MARKS[span.kind].format(span.text) for span in hunk.spans)
-        + "\n"
-        for hunk in hunks
-    )
+    parts = []
+    for hunk in hunks:
+        parts.append(f"@@ -{hunk.old_line} +{hunk.new_line} @@\n")
+        for span, following in zip_longest(hunk.spans, hunk.spans[1:]):
+            is_replaced = span.kind == "removed" and following and following.kind == "added"
+            breaks = not following or (span.ends_line and not is_replaced)
+            parts.append(_MARKS[span.kind].format(span.text) + ("\n" if breaks else " "))
+    return "".join(parts)
 
 
 def _lines_holding(words: int, lines: list[str]) -> int:
@@ -129,8 +134,9 @@ class _Words:
         first = text.count("\n", 0, len(text) - len(text.lstrip())) + first_line
         self._lines = list(accumulate((word.count("\n") for word in self._spaced[:-1]), initial=first))
 
-    def text(self, start: int, end: int) -> str:
-        return "".join(self._spaced[start:end]).rstrip()
+    def span(self, kind: SpanKind, start: int, end: int) -> Span:
+        spaced = "".join(self._spaced[start:end])
+        return Span(kind, spaced.rstrip(), spaced.rstrip(" \t").endswith("\n"))
 
     def line(self, index: int) -> int:
         return self._lines[min(index, len(self._lines) - 1)]

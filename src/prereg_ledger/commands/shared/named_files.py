@@ -19,6 +19,7 @@ _DATA = pattern(
 )
 _SCRIPT = pattern(r"\.(?:py|r|jl|m|do|sh|stan|sas|sps|sql|ipynb)$")
 _MOST_OF_ONE_NAME = 20
+_MOST_NAMES = 5000
 _MOST_ON_DISK = 1000
 
 
@@ -30,8 +31,8 @@ class NamedFiles:
         """The data that the text names or pins, and the scripts that it names and does not pin."""
         data, scripts = [], []
         names = {found.rstrip(".").removeprefix("./") for found in _NAME.findall(words) if "." in found or "/" in found}
-        wanted = [name for name in names if "/" in name or _is_data(name) or _SCRIPT.search(name.lower())]
-        for name, paths in [*((name, self._resolve(plan, name)) for name in wanted), *self._pinned(pins)]:
+        wanted = [name for name in sorted(names) if "/" in name or _is_data(name) or _SCRIPT.search(name.lower())]
+        for name, paths in [*((name, self._resolve(plan, name)) for name in wanted[:_MOST_NAMES]), *self._pinned(pins)]:
             own = [path for path in paths if _is_data(path)]
             # A folder with many files stands for them.
             data += own if len(own) <= _MOST_OF_ONE_NAME else [posixpath.commonpath(own) + "/"]

@@ -9,7 +9,7 @@ from prereg_ledger.text.patterns import pattern
 _COMMENT = pattern(r"(?<!`)<!--.*?(-->|\Z)", re.S)
 _QUARTO = pattern(r"""(?<!\{)\{\{< *include +(?:"([^"\n]+)"|'([^'\n]+)'|(\S+?)) *>\}\}""")
 _QUOTED = r"""(?:"[^"\n]+"|'[^'\n]+')"""
-_NAMES = rf"((?:c|here|here::here|file\.path)\((?:\s*{_QUOTED}\s*,?)+\s*\)|{_QUOTED})"
+_NAMES = rf"((?:c|here|here::here|file\.path)\((?:\s*+{_QUOTED}\s*+,?)++\s*\)|{_QUOTED})"
 _KNITR = pattern(rf"^ *```+ *\{{r\b[^\n]{{0,300}}?\bchild *= *{_NAMES}|\bknit_child\(\s*(?:input *= *)?{_NAMES}", re.M)
 _CHUNK_OPTION = pattern(r"^#\| *child: *(\S.*|(?:\n#\| +- .*)+)", re.M)
 
@@ -30,7 +30,7 @@ def includes(text: str) -> Iterator[Include]:
         for name in names if value.startswith("c(") else ["/".join(names)]:
             yield Include(name, *found.span())
     for found in _CHUNK_OPTION.finditer(text):
-        for name in re.findall(r"""[^\s"',()\[\]][^\n"',()\[\]]*\.\w+""", re.sub(r"#\| +- ", "", found[1])):
+        for name in re.findall(r"""[^\s"',()\[\]][^\n"',()\[\]]{0,300}\.\w+""", re.sub(r"#\| +- ", "", found[1])):
             yield Include(name, *found.span())
 
 

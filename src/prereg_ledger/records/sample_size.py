@@ -1,0 +1,70 @@
+"""Reads a plan's sample size: from its section, else from sentences that count what will be collected."""
+
+import re
+
+from prereg_ledger.records.items import wholes
+from prereg_ledger.records.methods import in_sections
+from prereg_ledger.records.model import Item
+from prereg_ledger.records.paragraphs import Passage
+from prereg_ledger.records.sentences import saying
+from prereg_ledger.text.patterns import pattern
+
+_COUNT = r"(?:(?<![\d.])\d[\d,.]*+(?! ?%)|\b(?:(?:twen|thir|for|fif|six|seven|eigh|nine)ty(?:-\w+)?|hundred)\b)"
+_PEOPLE = (
+    r"(?:participants|subjects|people|persons|individuals|respondents|patients|children|infants|adults|students"
+    r"|volunteers|observations|responses|dyads|pairs|couples|households|families|schools|workers|users|women|men"
+    r"|animals|mice|rats|\w*personen|teilnehme\w+|proband\w+|kinder|studierende|participantes|personas|sujetos)"
+)
+_ROUGHLY = r"(?:(?:approximately|about|around|roughly|at least|up to|exactly|etwa|ca\.|mindestens|N ?=) ?|[~≈])?"
+_N = rf"(?<![\w/])[Nn]\$?(?: ?[=≥≈:] ?| is )\$?~?{_COUNT}"
+_PLURAL = r"(?:[\w-]+ ){0,3}?(?!(?:second|minute|hour|day|week|month|year|trial|item|condition|point)s\b)\w{3,}s\b"
+_HEADCOUNT = pattern(rf"{_COUNT}\)? (?:[\w-]+ ){{0,3}}{_PEOPLE}\b|{_N}", re.I)
+_PLANNED_SIZE = pattern(
+    rf"\b(?:sample[- ]size|sample|stichprobe\w*|muestra)(?: (?:of|is|will be|von|beträgt|de)|:) "
+    rf"{_ROUGHLY}(?:{_COUNT}|r )"
+    rf"|\b(?:recruit|enroll?)(?: a total of)? {_ROUGHLY}{_COUNT}"
+    rf"|{_COUNT} {_PLURAL}[^.]{{0,30}} will (?:be (?:recruited|enrolled|sampled)|participate|take part)",
+    re.I,
+)
+_SIZE_ALONE = pattern(rf"{_N}(?: (?:\w+ )?per |\W*$)|\b(?:effective|target|total|planned) {_N}", re.I)
+_COUNT_PER = pattern(rf"^{_COUNT} \w+s per \w")
+_RECRUITS = pattern(
+    r"\b(?:recruit|collect|enrol|sampled|aim|plan|target|stop|until|total|invit|need|requir|will (?:test|run|be)"
+    r"|we test|take part|erheb|erhob|rekrutier|teste|befrag|reclut)\w*",
+    re.I,
+)
+_OWN_PLAN = pattern(r"\b(?:we|I) (?:will|plan|aim|intend)\b", re.I)
+_SUPPOSES = pattern(r"(?:Assuming|Suppose|If) (?!.*\b(?:need|requir|recruit))")
+_ABOUT_THE_PAST = pattern(
+    r"\b(?:pilot|previous(?:ly)?|prior (?:stud|work|research)\w*|earlier|original (?:study|paper|experiment)|et al"
+    r"|found|showed|reported|observed|vorstudie|fanden|zeigten?|encontr\w+)\b",
+    re.I,
+)
+_CUES = r"sampl|recruit|participate|take part|enrol|stichprobe|muestra|n\$? ?[=≥≈:]|n is|" + _PEOPLE.replace(r"\w*", "")
+
+
+def read_sample_size(found: list[Passage]) -> list[Item]:
+    """Where its section gives no number, the sentences that do: first those about sampling, then any."""
+    items = in_sections(found, "sample_size")
+    if any(re.search(r"\d", item.text) for item in items):
+        return items
+    prose = [whole for whole in wholes(found) if whole[0].topic not in ("exclusions", "outcomes", "sample_size")]
+    sampling = [whole for whole in prose if whole[0].topic == "sampling"]
+    return items + (saying(sampling, _gives_a_size) or saying(prose, _plans_a_size, _CUES))
+
+
+def _gives_a_size(sentence: str) -> bool:
+    """In a section on sampling, any count of people does."""
+    counts = _HEADCOUNT.search(sentence) or _COUNT_PER.match(sentence)
+    return _plans_a_size(sentence) or bool(
+        counts and not (_ABOUT_THE_PAST.search(sentence) or _SUPPOSES.match(sentence))
+    )
+
+
+def _plans_a_size(sentence: str) -> bool:
+    if _SUPPOSES.match(sentence):
+        return False
+    planned = _PLANNED_SIZE.search(sentence) or _SIZE_ALONE.search(sentence)
+    found = planned or (_RECRUITS.search(sentence) and _HEADCOUNT.search(sentence))
+    # `As in the original study, we will recruit 80` is a plan, and `the pilot had 12 participants` is none.
+    return bool(found) and (not _ABOUT_THE_PAST.search(sentence) or bool(planned and _OWN_PLAN.search(sentence)))
