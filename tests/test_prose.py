@@ -249,3 +249,9 @@ def test_any_mix_of_these_pieces_is_read():
         reading = read(text)
         items = [*reading.hypotheses, *reading.sample_size, *reading.outcomes, *reading.thresholds]
         assert all(1 <= item.line <= text.count("\n") + 1 for item in items), text
+
+
+def test_a_form_with_its_choices_and_layout_is_blank():
+    form = "".join(f"## {heading}\n\nEnter your response here.\n\n" for heading in HEADINGS["osf"])
+    form += "## Blinding\n\nNobody is blind.\n\n## Data source\n\n- A panel\n\n\\setlength{\\parskip}{8pt}\n"
+    assert is_blank_form(form) and not is_blank_form(form + "\nWe expect naps to help.\n")

@@ -14,6 +14,7 @@ from prereg_ledger.text.patterns import pattern
 _LONGEST_FORM = 200_000
 _PROMPTS_OF_A_FORM = 5
 _DESIGN = ("hypotheses", "sample_size", "outcomes", "exclusions", "analysis")
+_CHOICES = pattern(r"study type|type of study|blinding|^existing data|^data collection$", re.I)
 _ABOUT_THE_FILE = pattern(
     r"(?:date|authors?|title|status|created|datum|fecha)\b[^:]{0,12}:|[\W\d]*$|[\w ]{1,40}:$", re.I
 )
@@ -24,7 +25,7 @@ def is_blank_form(text: str) -> bool:
     if len(text) > _LONGEST_FORM:
         return False
     body = without_comments(text[body_start(text) :])
-    if any(map(_is_plain_statement, body.split("\n\n"))):
+    if any(map(_is_plain_statement, re.split(r"(?im)^#.*blinding", body)[0].split("\n\n"))):
         return False
     lines = body.split("\n")
     found = passages(lines, list(range(1, len(lines) + 1)))
@@ -48,11 +49,13 @@ def _has_answer(found: list[Passage], is_form: bool) -> bool:
 
 def _says_something(passage: Passage, is_form: bool) -> bool:
     if passage.form == "heading":
-        is_claim = name_of(passage) or (passage.topic == "hypotheses" and not heading_topic(passage.text))
+        is_subheading = passage.topic == "hypotheses" and not (heading_topic(passage.text) or "?" in passage.text)
+        is_claim = name_of(passage) or (is_subheading and not is_form)
         return is_stated_in_heading(passage) or bool(is_claim and passage.text.count(" ") > 1)
     if passage.topic in _DESIGN and re.search(r"\d", passage.text):
         return True
-    # The list under `Study type` or `Blinding` is the form's own list of choices.
-    is_choice = is_form and passage.form == "item" and passage.topic not in _DESIGN
+    # What stands under `Study type` or `Blinding` is the form's own list of choices.
+    is_listed = passage.form == "item" or _CHOICES.search(passage.section)
+    is_choice = is_form and is_listed and passage.topic not in _DESIGN
     only_code = passage.form == "program" or re.fullmatch(r"`r [^`]*`", passage.raw)
     return not (is_choice or (is_form and only_code) or _ABOUT_THE_FILE.match(passage.text))

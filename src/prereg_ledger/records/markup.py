@@ -11,7 +11,7 @@ from prereg_ledger.text.patterns import pattern
 _BULLET = pattern(r"^(\s*)(?:[•◦▪‣·●○■–]|o(?=\t))\s+")
 _LAYOUT_LINE = pattern(
     r"\s*(?::::.*|\{\{<.*>\}\}"
-    r"|(?:\\(?:newpage|clearpage|noindent|[vh]space|setlength|(?:begin|end)group)\b[^\s\\]*+ ?)+)$"
+    r"|(?:\\(?:newpage|clearpage|noindent|[vh]space|setlength|(?:begin|end)group)\b\*?(?:\{[^{}]*\})*+ ?)+)$"
 )
 _ATTRIBUTES = pattern(r" ?\{(?:[#.][A-Za-z][^{}\n]{0,200}|-)\}")
 _TAG = pattern(r"</?(?:a|b|br|center|details|div|em|font|i|li|mark|ol|p|span|strong|su[bp]|summary|u|ul)\b[^<>]*>")
