@@ -53,6 +53,7 @@ ROWS = "a,gap,arm,ok?,k\n1,1,x,FALSE,10\n2,NaN,x,false,20\n3,2,y,True,all\n"
         ("holm(0.04, 0.01, 0.03)", "0.06"),
         ("holm(t.a / 100)", ["0.03", "0.04", "0.04"]),
         ("any(t.k == '10')", True),
+        ("all(t.arm != '')", True),
     ],
 )
 def test_exact_and_three_valued(expression, expected):
@@ -91,6 +92,8 @@ def test_count_of_a_metric_that_is_a_condition():
 
 def test_labels_may_mix_numbers_and_words():
     assert value("where(t.a, t.k == 'all') - where(t.a, t.k == 10)", ROWS) == "2"
+    assert value("count(t.said == t.gold)", "said,gold\n5,5\ncat,dog\n7,seven\n") == "1"
+    assert "t.csv:3: `t.a` is `5%`" in cause("count(t.a == 5)", "a\n5\n5%\n")
 
 
 @pytest.mark.parametrize(

@@ -165,7 +165,7 @@ def test_t_distribution_at_its_extremes(df):
     from prereg_ledger.gates.student import critical_value, upper_tail
 
     stats = pytest.importorskip("scipy.stats")
-    for t in "0", "0.001", "15", "15.001", "36", "1e100":
+    for t in "0", "0.001", "30", "30.001", "36", "1e100":
         expected = stats.t.sf(float(t), float(df))
         assert float(upper_tail(Decimal(t), Decimal(df))) == pytest.approx(expected, rel=1e-9, abs=1e-300)
     for tail in "0.499", "0.025", "1e-12":

@@ -88,6 +88,17 @@ def test_parquet_without_the_extra(monkeypatch):
     assert "pip install 'prereg-ledger[parquet]'" in cause("count(t)", data, "t.parquet")
 
 
+@needs("soffice")
+def test_libreoffice_in_german(tmp_path, monkeypatch):
+    """Semicolons, decimal commas, WAHR and FALSCH, Windows-1252, and a title that is padded with separators."""
+    monkeypatch.setenv("LC_ALL", "de_DE.UTF-8")
+    (tmp_path / "t.csv").write_bytes(f"Nap study\n\n{pandas.DataFrame(COLUMNS).to_csv(index=False)}".encode())
+    reading, writing = "--infilter=CSV:44,34,76,1,,1033,false,true", "csv:Text - txt - csv (StarCalc):59,34,1"
+    command = ["soffice", "--headless", reading, "--convert-to", writing, "--outdir", "saved", "t.csv"]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    assert_read(tmp_path / "saved/t.csv")
+
+
 @needs("Rscript")
 def test_r(tmp_path, monkeypatch):
     monkeypatch.setenv("LC_ALL", "C.UTF-8")

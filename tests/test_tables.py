@@ -26,6 +26,7 @@ from prereg_ledger.gates.decide import decide
         ("t.csv", "Nap study,,\n,,\nseed,gain,note\n1,0.25,\n2,1.5,\n"),
         ("t.csv", "Nap study, 2027\n\nseed,gain\n1,0.25\n2,1.5\n"),
         ("t.csv", "# seed=1, lr=3\nseed,gain\n1,0.25\n2,1.5\n"),
+        ("t.tsv", "Naps\nseed\tgain\n1\t0,25\n2\t1,5\n"),
         ("t.csv", "Naps\n\ngain\n0.25\n1.5\n"),
         ("t.csv", "seed|gain\n1|0.25\n2|1.5\n"),
         ("t.csv", f"gain,text\n0.25,{'x' * 140_000}\n1.5,\n"),
@@ -116,7 +117,9 @@ def test_right_value(expression, name, table, expected):
     assert value(expression, table, name) == expected
 
 
-@pytest.mark.parametrize("table", ["0.9\n0.8\n", "1,0.9\n2,0.8\n", "a,b,\n1,2,note\n"])
+@pytest.mark.parametrize(
+    "table", ["0.9\n0.8\n", "1,0.9\n2,0.8\n", "a,b,\n1,2,note\n", "error\nOOM, killed\n", "Naps\nacc\n0.9\n"]
+)
 def test_rows_are_not_counted_without_a_plain_header(table):
     assert "plainly the header" in cause("count(t)", table)
 
@@ -126,7 +129,7 @@ def test_object_of_arrays_is_not_counted_until_a_column_is_read():
 
 
 def test_column_that_only_some_files_have():
-    files = {"a.json": '{"acc": 1, "error": "OOM"}', "b.json": '{"acc": 1}'}
+    files = {"a.json": '{"acc": 1, "error": "OOM"}', "b.json": '{"acc": 1}', "c.json": "[]"}
     found = verdict_on(files, metrics={"some": "count(t.error)", "none": "count(t.errors)"})
     assert (found.metrics, list(found.unknown)) == ({"some": "1", "none": None}, ["none"])
 

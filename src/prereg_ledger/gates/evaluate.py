@@ -58,7 +58,7 @@ class Evaluator:
             return self._column(*expression.columns[node], text)
         match node:
             case ast.Constant(value=str(words)):
-                return Value([literal(words)], text=text, by_size=True, reason="is empty, and so is missing")
+                return Value([literal(words)], text=text, by_size=True)
             case ast.Name(id=name) if name in self.metrics:
                 return self.metrics[name]
             case ast.Constant(value=bool()) | ast.Name():
@@ -159,16 +159,21 @@ def _compare(op: ast.cmpop, left: Value, right: Value) -> Value:
     sides = [left, right]
     if type(op) in _ORDER:
         return by_known_row(_ORDER[type(op)], sides, [comparable(side.numbers()) for side in sides])
-    for texts, numbers in (sides, sides[::-1]):
-        if str in texts.types and numbers.types & {Decimal, bool} and not any(map(_is_mixed_labels, sides)):
-            raise texts.refusal(str, f"which is text, and `{numbers.text}` is not", "Compare like with like.")
+    if not (all(map(_is_mixed, sides)) or any(_is_mixed(side) and _holds_labels(side) for side in sides)):
+        for texts, numbers in (sides, sides[::-1]):
+            if str in texts.types and numbers.types & {Decimal, bool}:
+                raise texts.refusal(str, f"which is text, and `{numbers.text}` is not", "Compare like with like.")
     equal = operator.eq if isinstance(op, ast.Eq) else operator.ne
     return by_known_row(equal, sides, [comparable(side.cells) for side in sides])
 
 
-def _is_mixed_labels(value: Value) -> bool:
-    """Whether this is a column of labels such as 10, 20 and `all`, which may be compared with either kind."""
-    if not (value.table and value.field and str in value.types and value.types & {Decimal, bool}):
+def _is_mixed(value: Value) -> bool:
+    return str in value.types and bool(value.types & {Decimal, bool})
+
+
+def _holds_labels(value: Value) -> bool:
+    """Whether the protocol uses this column as labels. Among 10, 20 and `all`, the word is then no mistake."""
+    if not (value.table and value.field):
         return False
     request = value.table.request
     return column_name(request.split(value.field)[1]) in request.labels

@@ -34,7 +34,7 @@ def critical_value(tail: Decimal, df: Decimal) -> Decimal:
 
 
 def _tail(t: Any, df: Any) -> Any:
-    if t <= 15 or df < 500:
+    if t <= 30 or df < 500:
         # For a tiny t, the fraction is so near 1 that it needs twice the digits.
         with _mp.workdps(2 * _mp.dps if t < 0.01 else _mp.dps):
             return _mp.betainc(df / 2, 0.5, 0, df / (df + t * t), regularized=True) / 2

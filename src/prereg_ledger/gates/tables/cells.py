@@ -16,6 +16,8 @@ Field = tuple[str, ...]
 # `none` is not among these: whether it is missing or a label depends on its whole column. See `table.py`.
 _MISSING = {"", "nan", "-nan", "na", "n/a", "#n/a", "null", "<na>"}
 _FLAGS = {"true": True, "false": False}
+# As German, French and Spanish spreadsheets write them, always in capitals.
+_SPREADSHEET_FLAGS = {"WAHR": True, "FALSCH": False, "VRAI": True, "FAUX": False, "VERDADERO": True, "FALSO": False}
 _NUMBER = pattern(r"[+-]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d{1,9})?|inf|infinity)", re.I | re.A)
 _COMMA = pattern(r"[+-]?\d+,\d+(?:e[+-]?\d{1,9})?", re.I | re.A)
 _POINT = pattern(r"[+-]?\d*\.\d+(?:e[+-]?\d{1,9})?", re.I | re.A)
@@ -39,12 +41,13 @@ def cell(text: str, labels: Collection[str] = ()) -> Cell:
     folded = text.casefold()
     if folded in _MISSING:
         return text if text and text in labels else None
-    return _FLAGS.get(folded, text)
+    return _FLAGS.get(folded, _SPREADSHEET_FLAGS.get(text, text))
 
 
 def literal(text: str) -> Cell:
     """The cell that a quoted text, or a promised value, stands for."""
-    return cell(text, [text.strip()])
+    found = cell(text)
+    return text.strip() if found is None else found
 
 
 def is_number(text: str) -> bool:
@@ -76,9 +79,14 @@ def decimal_marks(texts: Iterable[str]) -> set[str]:
     return marks
 
 
+def only_digits_and_signs(texts: list[str]) -> bool:
+    joined = "".join(texts)
+    return joined.isascii() and not joined.encode().translate(None, b"0123456789.eE+-")
+
+
 def plain_numbers(texts: list[str]) -> list[Cell] | None:
     """The usual column, read at speed. None if any cell is something else."""
-    if not re.search(r"[^0-9.eE+\n-]", "\n".join(texts)):
+    if only_digits_and_signs(texts):
         with suppress(InvalidOperation):
             return list(map(Decimal, texts))
     return None

@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Collection, Sequence
 from functools import cache, cached_property
-from itertools import chain, islice
+from itertools import chain, filterfalse, islice
 from operator import itemgetter
 from typing import Any
 
@@ -66,7 +66,8 @@ class Sheet:
         return columns
 
     def texts(self) -> set[str]:
-        return set(chain.from_iterable(self._rows))
+        columns = map(self._texts, range(len(self._names)))
+        return set(chain.from_iterable(filterfalse(cells.only_digits_and_signs, columns)))
 
     def line(self, row: int) -> int:
         """The line on which a row ends."""

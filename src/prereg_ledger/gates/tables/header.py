@@ -3,13 +3,12 @@
 import csv
 import io
 import re
-from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 from typing import Literal, NamedTuple
 
 from prereg_ledger.errors import InvalidInput
-from prereg_ledger.gates.tables.cells import is_number, loose_name
+from prereg_ledger.gates.tables.cells import cell, is_number, loose_name
 
 ONE_COLUMN = "\x1f"
 """The delimiter of a file that has none."""
@@ -88,38 +87,67 @@ def _by_names(tops: dict[str, list[Row]], wanted: set[str]) -> Header | None:
 
 
 def _by_shape(text: str, tops: dict[str, list[Row]]) -> Header | None:
-    def rows_of_usual_width(delimiter: str) -> tuple[int, int]:
-        widths = Counter(len(row) for row in tops[delimiter] if len(row) > 1)
-        return max(((count, width) for width, count in widths.items()), default=(0, 0))
-
-    delimiter = max(tops, key=rows_of_usual_width)
-    rows = tops[delimiter]
-    if has_row_names(text, Header(delimiter, 0, rows[0]), rows[1:]):
-        return Header(delimiter, 0, rows[0])
-    filled = [at for at, row in enumerate(rows) if not is_blank(row) and not row[0].startswith("# ")]
-    width = max((_width(rows[at]) for at in filled), default=0)
-    candidates = [at for at in filled if _width(rows[at]) == width]
-    if not candidates:
+    """The header of a table whose rows are only counted. None where a title or a row of data could be taken for it."""
+    found = []
+    for delimiter, rows in tops.items():
+        first = Header(delimiter, 0, rows[0])
+        if has_row_names(text, first, rows[1:]) and (text.startswith('"') or _has_number(rows[1])):
+            return first
+        if (at := _header_among(rows)) is not None and len(rows[at]) > 1:
+            found.append(Header(delimiter, at, rows[at]))
+    if found:
+        return min(found, key=lambda header: (header.at, -len(header.names)))
+    rows = [[",".join(row)] if is_number(",".join(row)) else row for row in tops[","]]
+    at = _header_among(rows)
+    if at is None or any(len(row) > 1 or re.search(r"[;\t|]", row[0]) for row in rows[at:] if not is_blank(row)):
         return None
-    if len(candidates) > 2:
-        first, second, third = candidates[:3]
-        # A title can be as wide as the table. Then a blank row follows it, then words, then numbers.
-        if is_blank(rows[first + 1]) and not any(map(is_number, rows[second])) and any(map(is_number, rows[third])):
-            del candidates[0]
-    at = candidates[0]
-    if all(map(is_number, rows[at])):
-        # Either there is no header, or this is one column with decimal commas.
-        is_one_column = at > 0 and width == 2 and delimiter == "," and len(rows[at - 1]) == 1
-        return Header(ONE_COLUMN, at - 1, rows[at - 1]) if is_one_column else None
-    is_plain = at == 0 or is_blank(rows[at - 1]) or not any(map(is_number, rows[at]))
-    return Header(delimiter, at, rows[at]) if is_plain and _only_titles(rows[:at], width) else None
+    below = [row[0] for row in rows[at + 1 :] if not is_blank(row)]
+    if (
+        len(below) > 1
+        and isinstance(cell(below[0]), str)
+        and not is_number(below[0])
+        and all(map(is_number, below[1:]))
+    ):
+        return None
+    return Header(ONE_COLUMN, at, rows[at])
+
+
+def _header_among(rows: list[Row]) -> int | None:
+    """The first row that names every column, if each row below has as many cells and those above are titles."""
+    filled = [at for at, row in enumerate(rows) if not is_blank(row)]
+    if not filled:
+        return None
+    size = len(rows[filled[-1]])
+    full = [at for at in filled if len(rows[at]) == size and not rows[at][0].startswith(("# ", "sep="))]
+    width = max((_width(rows[at]) for at in full), default=0)
+    for number, at in enumerate(full):
+        row, above = rows[at], [rows[each] for each in filled if each < at]
+        below = [rows[each] for each in full[number + 1 :]]
+        # A title can be as wide as the table. Then a blank row follows it, and then words that stand above numbers.
+        is_title = (
+            below and is_blank(rows[at + 1]) and not _has_number(below[0]) and any(map(_has_number, [row, *below]))
+        )
+        if is_title or _width(row) < width:
+            continue
+        if all(map(is_number, row)) or len(above) + 1 + len(below) < len(filled):
+            return None
+        if not above or is_blank(rows[at - 1]) or above[-1][0].startswith(("#", "sep=")):
+            return at
+        is_padded = all(len(each) == size for each in above)
+        is_plain = not _has_number(row) and (is_padded or any(map(_has_number, below)))
+        return at if is_plain and all(_width(each) == 1 for each in above) else None
+    return None
+
+
+def _has_number(row: Row) -> bool:
+    return any(map(is_number, row))
 
 
 def _only_titles(above: list[Row], width: int) -> bool:
     """Whether these rows are set off from the header by a blank row, or are comments or narrower than it."""
     if above and is_blank(above[-1]):
         return True
-    return all(_width(row) < width or row[0].startswith("#") for row in above)
+    return all(_width(row) < width or row[0].startswith(("#", "sep=")) for row in above)
 
 
 def _width(row: Row) -> int:

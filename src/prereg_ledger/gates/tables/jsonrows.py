@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from prereg_ledger.errors import InvalidInput
+from prereg_ledger.gates.tables import MAX_CELLS
 from prereg_ledger.gates.tables.cells import Cell, Field, cell, loose_name
 from prereg_ledger.gates.tables.files import JSON_LINES
 
@@ -90,6 +91,8 @@ class JsonRows:
                     waiting += [((*field, key), each) for key, each in value.items()]
                     continue
                 if field not in columns:
+                    if len(columns) * self.size > MAX_CELLS:
+                        raise self._error(f"its rows and keys make more than {MAX_CELLS:,} cells", 0)
                     columns[field] = [None] * self.size
                 # An array stays one cell, so that a long one does not become as many columns.
                 is_array = type(value) is list and value

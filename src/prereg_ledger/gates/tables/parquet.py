@@ -5,10 +5,8 @@ from contextlib import contextmanager
 from typing import Any
 
 from prereg_ledger.errors import InvalidInput
-from prereg_ledger.gates.tables import MAX_TABLE_BYTES
+from prereg_ledger.gates.tables import MAX_CELLS, MAX_TABLE_BYTES
 from prereg_ledger.gates.tables.cells import Cell, Field, cell, plain_numbers, positions
-
-MAX_CELLS = 50_000_000
 
 
 class ParquetRows:

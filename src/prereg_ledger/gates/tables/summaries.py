@@ -6,15 +6,17 @@ when its figures are that statistic of the other rows.
 """
 
 import re
-import statistics
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from decimal import Decimal
+from itertools import product
 from typing import NamedTuple
 
+from prereg_ledger.gates import statistics
 from prereg_ledger.gates.tables.cells import Cell, Field, column_name
 
 Statistic = Callable[[list[Decimal]], Decimal | int]
+Grouping = Callable[[int], list[int]]
 Columns = dict[Field, list[Cell]]
 
 
@@ -26,11 +28,12 @@ class _Label(NamedTuple):
     """Whether it is seldom a label of data."""
 
 
-def _standard_error(values: list[Decimal]) -> Decimal:
-    return statistics.stdev(values) / Decimal(len(values)).sqrt()
+def _population_variance(values: list[Decimal]) -> Decimal:
+    """NumPy's default, which divides by n."""
+    return statistics.variance(values) * (len(values) - 1) / len(values)
 
 
-_SPREADS = (statistics.stdev, statistics.pstdev)
+_SPREADS = (statistics.sd, lambda values: _population_variance(values).sqrt())
 _LABELS = [
     _Label(r"(?:grand |sub)?totals?|sum|(?-i:All|ALL)|overall|gesamt|summe", (sum, statistics.mean), True),
     _Label(
@@ -40,10 +43,10 @@ _LABELS = [
     ),
     _Label(r"median", (statistics.median,), True),
     _Label(r"std|st(?:d|andard)?[ ._]*dev(?:iation)?", _SPREADS, True),
-    _Label(r"std[ ._]*err(?:or)?|standard error", (_standard_error,), True),
+    _Label(r"std[ ._]*err(?:or)?|standard error", (statistics.se,), True),
     _Label(r"sd", _SPREADS, False),
-    _Label(r"sem?", (_standard_error,), False),
-    _Label(r"var(?:iance)?", (statistics.variance, statistics.pvariance), False),
+    _Label(r"sem?", (statistics.se,), False),
+    _Label(r"var(?:iance)?", (statistics.variance, _population_variance), False),
     _Label(r"all", (sum, statistics.mean), False),
     _Label(r"count", (len,), False),
     _Label(r"min(?:imum)?", (min,), False),
@@ -98,8 +101,8 @@ def _summaries_in(
             yield word, rows
         # In data of few values, many a row equals the least or the greatest by chance.
         elif closes or label.statistics not in ((min,), (max,)):
-            groupings = _groupings(rows[:_ROWS_TRIED], plain, other_labels)
-            if any(_agrees(each, groups, figures) for each in label.statistics for groups in groupings):
+            ways = product(label.statistics, _groupings(plain, other_labels))
+            if any(_agrees(statistic, rows[:_ROWS_TRIED], group_of, figures) for statistic, group_of in ways):
                 yield word, rows
 
 
@@ -113,7 +116,7 @@ def _is_numeric(cells: list[Cell]) -> bool:
     return set(map(type, cells)) - {type(None)} == {Decimal}
 
 
-def _groupings(rows: list[int], plain: list[int], labelled: list[list[Cell]]) -> list[dict[int, list[int]]]:
+def _groupings(plain: list[int], labelled: list[list[Cell]]) -> list[Grouping]:
     """What each row may sum up: all rows of data, the run of them above it, or those with its other labels."""
     is_plain = set(plain)
 
@@ -122,19 +125,24 @@ def _groupings(rows: list[int], plain: list[int], labelled: list[list[Cell]]) ->
         return list(range(next((at for at in range(end, 0, -1) if at - 1 not in is_plain), 0), end))
 
     def alike(row: int) -> list[int]:
-        return [at for at in plain if all(cells[at] == cells[row] for cells in labelled if cells[row] is not None)]
+        group = plain
+        for cells in labelled:
+            if cells[row] is not None:
+                group = [at for at in group if cells[at] == cells[row]]
+        return group
 
-    return [dict.fromkeys(rows, plain), {row: run_above(row) for row in rows}, {row: alike(row) for row in rows}]
+    return [lambda _: plain, run_above, alike]
 
 
-def _agrees(statistic: Statistic, groups: dict[int, list[int]], figures: list[list[Cell]]) -> bool:
+def _agrees(statistic: Statistic, rows: list[int], group_of: Grouping, figures: list[list[Cell]]) -> bool:
     """Whether every figure of these rows is the statistic of its group, at the precision that it is printed with."""
     compared = False
-    for row, group in groups.items():
+    for row in rows:
+        group = group_of(row)
         for cells in figures:
             printed = cells[row]
             values = [cell for at in group if isinstance(cell := cells[at], Decimal)]
-            if not isinstance(printed, Decimal) or len(set(values)) < 2:
+            if not isinstance(printed, Decimal) or not values or min(values) == max(values):
                 continue
             if not all(value.is_finite() and abs(value.adjusted()) < 400 for value in [printed, *values]):
                 return False

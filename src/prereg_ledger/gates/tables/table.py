@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
-from decimal import Decimal
+from decimal import Decimal, localcontext
 from itertools import accumulate
 from typing import Any
 
@@ -140,10 +140,13 @@ class Table:
         from prereg_ledger.gates.tables.summaries import find_summaries
 
         wanted = {column_name(each) for each in self.request.fields if not self.request.is_key(each)}
-        return find_summaries(columns, wanted, self.request.labels, in_order)
+        # Its rounding must not mark the arithmetic of the gates as inexact.
+        with localcontext():
+            return find_summaries(columns, wanted, self.request.labels, in_order)
 
     def _joined(self, field: Field) -> list[Cell] | None:
-        if self._files and all(file.columns[field] is None for file in self._files):
+        telling = [file for file in self._files if file.rows.size] or self._files
+        if telling and all(file.columns[field] is None for file in telling):
             return None
         cells: list[Cell] = []
         for file in self._files:
