@@ -161,6 +161,7 @@ def test_work_is_limited(monkeypatch):
         ("count(t.acc > 0.5) < 5", False),
         ("count(where(t.acc, t.acc > 0.5)) < 5", False),
         ("count(t.error) > 0", False),
+        ("count(where(t.error, t.seed == 2)) == 0", False),
         ("distinct(t.acc) < 3", False),
     ],
 )

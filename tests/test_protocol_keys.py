@@ -55,3 +55,11 @@ def test_mistake_in_a_table_has_its_line(lines, message, line):
     with pytest.raises(InvalidInput) as caught:
         protocol(f"data:\n  t:\n    files: a.csv\n    {lines}\n")
     assert message in f"{caught.value} {caught.value.fix}" and caught.value.line == line
+
+
+@pytest.mark.parametrize(
+    "keys", ["metrics: {q: quantile(x, 0.5)}", "gates: [{id: g, verdict: V, when: min(a, b) > 0}]"]
+)
+def test_comma_in_an_expression_without_quotes(keys):
+    with pytest.raises(InvalidInput, match="needs quotes"):
+        protocol(keys)

@@ -56,6 +56,7 @@ def test_text_gives_each_value_once_and_rounded(done):
         ("m > t.b", "0.33333341234", "0.3333334"),
         ("good", "0.4999999123", "0.4999999"),
         ("m > 0", "123456789.123", "123456789"),
+        ("m > 0", "1e2", "100"),
         ("m > 0", "1.23456789e-30", "1.23457E-30"),
     ],
 )
@@ -68,7 +69,8 @@ def test_rounding_never_turns_a_comparison(when, a, shown):
 @pytest.mark.parametrize("format", ["text", "json", "latex", "csv"])
 def test_every_format_shows_an_error_and_exits_1(done, format):
     done.commit({"plan.md": with_keys(KEYS, EDITED)})
-    said = done.prereg("verdict", "S", "--format", format, code=1).out
+    _, said, warned = done.prereg("verdict", "S", "--format", format, code=1)
+    assert ("undisclosed error" in warned) == (format in ("latex", "csv"))
     assert "ACCEPT" in said and "frozen" in said and done.verdict().findings[0].rule in said
 
 

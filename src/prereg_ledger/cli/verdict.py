@@ -1,3 +1,4 @@
+import sys
 from typing import Annotated, Literal
 
 from typer import Argument, Exit, Option
@@ -6,6 +7,7 @@ import prereg_ledger as api
 from prereg_ledger.cli import options
 from prereg_ledger.cli.output import emit, screen_for
 from prereg_ledger.errors import PreregError
+from prereg_ledger.render.screen import Screen
 
 
 def verdict(
@@ -40,6 +42,11 @@ def verdict(
         from prereg_ledger.render.verdict_files import as_csv, as_latex
 
         emit((as_latex if format == "latex" else as_csv)(found, digits), output)
+        if found.exit_code:
+            # These formats go to a file that nobody reads, so the reason for the exit code is said as well.
+            why = "the record has an undisclosed error" if found.exit_code == 1 else "there is no verdict"
+            with Screen(sys.stderr) as screen:
+                screen.text(f"The figures were written, but {why}. The text format says more.")
     raise Exit(found.exit_code)
 
 

@@ -83,7 +83,8 @@ def _count(x: Value) -> Value:
     if x.uncountable:
         return Value([None])
     known = sum(cell is not None for cell in x.cells) if x.has_unknown else len(x.cells)
-    return Value([Decimal(known)], by_size=x.rows_by_size and not x.has_unknown)
+    # Counting a column of texts, such as error messages, asks what happened and not how many rows there are.
+    return Value([Decimal(known)], by_size=x.rows_by_size and x.types <= {Decimal, bool})
 
 
 def _distinct(x: Value) -> Value:

@@ -4,6 +4,7 @@ It knows `and`, `or`, `not` and comparisons with a number. It answers yes only w
 """
 
 import ast
+from collections.abc import Iterator
 from decimal import Decimal
 from itertools import pairwise, product
 from typing import NamedTuple
@@ -44,7 +45,7 @@ class Conditions:
     def implies(self, condition: Expression, other: Expression) -> bool:
         """Whether `other` is true wherever `condition` is."""
         true, false = self._cases_of(condition, True), self._cases_of(other, False)
-        return true is not None and false is not None and not _both(true, false)
+        return true is not None and false is not None and next(_both(true, false), None) is None
 
     def _cases_of(self, expression: Expression, holds: bool) -> list[_Case] | None:
         if (expression.tree, holds) not in self._known:
@@ -116,18 +117,16 @@ def _ranges(term: str, kind: type[ast.cmpop], number: Decimal) -> list[_Case]:
 def _joined(parts: list[list[_Case]], all_hold: bool) -> list[_Case]:
     cases: list[_Case] = [{}] if all_hold else []
     for part in parts:
-        cases = _both(cases, part) if all_hold else cases + part
+        cases = list(_both(cases, part)) if all_hold else cases + part
         if len(cases) > _MOST_CASES:
             raise _TooLarge
     return cases
 
 
-def _both(some: list[_Case], others: list[_Case]) -> list[_Case]:
-    cases = []
+def _both(some: list[_Case], others: list[_Case]) -> Iterator[_Case]:
     for one, other in product(some, others):
         case = one | other
         for term in one.keys() & other.keys():
             case[term] = _Range(max(one[term].low, other[term].low), min(one[term].high, other[term].high))
         if all(each.low <= each.high for each in case.values()):
-            cases.append(case)
-    return cases
+            yield case

@@ -63,6 +63,13 @@ def _key(value: Any) -> Any:
     return value
 
 
+def _whole_expressions(value: Any) -> Any:
+    """Inside YAML's braces a comma ends the value, and the rest of `quantile(x, 0.5)` becomes a key."""
+    if isinstance(value, dict) and any(")" in key and each is None for key, each in value.items()):
+        raise ValueError("an expression with a comma needs quotes inside `{…}`")
+    return value
+
+
 class DataTable(Strict):
     """A table's files, and the rows that it must have. A `{name}` in `files` matches like `*`, and is a column."""
 
@@ -109,6 +116,8 @@ class Gate(Strict):
     when: str | None = None
     claims: Many[Word] = ()
 
+    _check = model_validator(mode="before")(_whole_expressions)
+
 
 class Stage(Strict):
     """Every file of `first` must be committed before any file of `then`."""
@@ -145,7 +154,7 @@ class Protocol(Strict):
     verdicts: Many[Word] = ()
     claims: Many[Word] = ()
     data: dict[str, Annotated[str | DataTable, BeforeValidator(_table)]] = Field(default_factory=dict)
-    metrics: dict[str, str] = Field(default_factory=dict)
+    metrics: Annotated[dict[str, str], BeforeValidator(_whole_expressions)] = Field(default_factory=dict)
     gates: tuple[Gate, ...] = ()
 
     @property

@@ -12,6 +12,7 @@ from prereg_ledger.report.verdicts import Observed, Verdict
 
 TEXT_DIGITS = 6
 MAX_DIGITS = 28
+_MOST_WHOLE_DIGITS = 15
 _EXACT = Context(prec=100, traps=[])
 
 
@@ -53,7 +54,10 @@ def rounded(number: Decimal, digits: int) -> Decimal:
     if not number.is_finite():
         return number
     whole = number.adjusted() + 1
-    return Context(prec=max(digits, whole) if whole <= 15 else digits, traps=[]).plus(number)
+    if whole > _MOST_WHOLE_DIGITS:
+        return Context(prec=digits, traps=[]).plus(number)
+    short = Context(prec=max(digits, whole), traps=[]).plus(number)
+    return Decimal(f"{short:f}") if short.adjusted() > 0 else short
 
 
 def figures(verdict: Verdict, digits: int | None) -> Iterator[Figure]:
