@@ -9,7 +9,8 @@ from prereg_ledger.gates.decide import applies, claims_of, outcome
 from prereg_ledger.gates.evaluate import Evaluator, exact_arithmetic
 from prereg_ledger.gates.program import Program, compile_protocol
 from prereg_ledger.gates.tables.cells import Cell, Field
-from prereg_ledger.gates.tables.table import Request, Table
+from prereg_ledger.gates.tables.request import Request
+from prereg_ledger.gates.tables.table import Table
 from prereg_ledger.gates.thresholds import Conditions
 from prereg_ledger.ledger.protocol import PATH_FIELD, DataTable, Protocol
 from prereg_ledger.text.yamlio import Parsed

@@ -3,16 +3,19 @@
 import ast
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
 
 from prereg_ledger.errors import InvalidInput, did_you_mean
 from prereg_ledger.gates.expressions import Expression, parse
 from prereg_ledger.gates.tables.cells import Field, column_name, literal, loose_name
-from prereg_ledger.gates.tables.table import Request, paired_value
+from prereg_ledger.gates.tables.request import Request, paired_value
 from prereg_ledger.ledger.protocol import DataTable, Protocol
 from prereg_ledger.text.yamlio import Parsed
 
 MAX_EXPRESSIONS = 500
+# A protocol is compiled when it is read, and again for each state of its data.
+_parse = lru_cache(maxsize=2048)(parse)
 
 
 @dataclass
@@ -31,7 +34,7 @@ def compile_protocol(protocol: Protocol, source: Parsed | None = None) -> Progra
 
     def expression(text: str, *location: str | int) -> Expression:
         try:
-            parsed = parse(text, protocol.data, protocol.metrics)
+            parsed = _parse(text, tuple(protocol.data), tuple(protocol.metrics))
             _add_columns(parsed, requests)
             return parsed
         except InvalidInput as error:

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from decimal import Decimal, InvalidOperation
+from functools import lru_cache
 
 from prereg_ledger.text.patterns import pattern
 
@@ -54,6 +55,7 @@ def is_number(text: str) -> bool:
     return bool(_NUMBER.fullmatch(_bare(text).replace(",", ".")))
 
 
+@lru_cache(maxsize=4096)
 def loose_name(name: str) -> str:
     """A column's name without what people vary: letter case, accents' encoding, and the marks between words."""
     return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFC", name).strip().casefold())

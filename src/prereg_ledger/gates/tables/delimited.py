@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Collection, Sequence
 from functools import cache, cached_property
-from itertools import chain, filterfalse, islice
+from itertools import chain, islice
 from operator import itemgetter
 from typing import Any
 
@@ -67,7 +67,7 @@ class Sheet:
 
     def texts(self) -> set[str]:
         columns = map(self._texts, range(len(self._names)))
-        return set(chain.from_iterable(filterfalse(cells.only_digits_and_signs, columns)))
+        return set(chain.from_iterable(each for each in columns if not cells.only_digits_and_signs(each)))
 
     def line(self, row: int) -> int:
         """The line on which a row ends."""
