@@ -136,10 +136,11 @@ def test_plan_deleted_and_restored(lab, path, text, stamp):
 
 @pytest.mark.parametrize(("words", "drift"), [("Accept at  0.05", "none"), ("Accept at 0.01", "rewritten")])
 def test_word_plan_is_compared_by_its_words(lab, words, drift):
-    lab.commit({"prereg.docx": word("Accept at 0.05")})
-    lab.commit({"prereg.docx": word(words), RESULT: numbers("r")})
+    lab.commit({"prereg.docx": word("Naps help. " * 50 + "Accept at 0.05")})
+    lab.commit({"prereg.docx": word("Naps help. " * 50 + words), RESULT: numbers("r")})
     (result,) = audit(lab).results
     assert (result.drift, "0.01" in result.diff) == (drift, drift != "none")
+    assert ("[-0.05-] {+0.01+}" in lab.prereg("audit", code=None).out) == (drift != "none")
 
 
 @pytest.mark.parametrize(
@@ -220,6 +221,9 @@ def test_steering_bare_and_shallow(lab):
     assert lab.prereg("audit", lab.clone("--bare").path, *flags).json["results"][0]["stamp"] == "prospective"
     shallow = lab.clone("--depth=1", name="shallow")
     assert shallow.prereg("audit", *flags, code=3).json["results"][0]["stamp"] == "unproven"
+    lab.git("config", "uploadpack.allowFilter", "true")
+    blobless = lab.clone("--bare", "--filter=blob:none", name="blobless")
+    assert blobless.prereg("audit", *flags, "--frozen-at", "HEAD", code=3).json["results"][0]["stamp"] == "unproven"
     assert [each.id for each in audit(lab, records=["*.txt"], rev="HEAD~").records] == ["NOTES.txt", "idea.txt"]
     assert "no commit holds" in lab.refused("audit", "--pair", "idea.md", "out/*", code=2)
     assert lab.snapshot() == before

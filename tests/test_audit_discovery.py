@@ -74,6 +74,8 @@ def test_title_and_sibling(lab):
         ("AsPredicted_12345.pdf", pdf("H1: A nap improves recall."), "name"),
         ("osf/StudyPreRegistration.ipynb", notebook(PLAN), "name"),
         ("odd place/naps.docx", word("Preregistration: naps", "H1: They help."), "text"),
+        ("Stage 1/manuscript.md", PLAN, "plan-name"),
+        ("PROTOCOL.md", PLAN, "plan-name"),
         ("prereg/naps.md", PLAN, "folder"),
         (
             "preregistration.Rmd",
@@ -89,9 +91,25 @@ def test_lone_plan_has_the_repository(lab, path, content, found_by):
     assert report.records[0].audit.found_by == found_by
 
 
+@pytest.mark.parametrize(
+    ("path", "content"),
+    [
+        ("README.md", PAPER),
+        ("Smith 2027.docx", word("Results", "Nappers recalled 0.31 more.")),
+        ("notebooks/naps.ipynb", '{"cells": [{"outputs": [{"output_type": "stream"}]}]}'),
+    ],
+    ids=["readme", "word", "notebook"],
+)
+def test_results_under_any_name(lab, path, content):
+    report = audit(lab, {"README.md": "# Naps\n", "code.ipynb": notebook(PLAN)}, {"PREREG.md": PLAN}, {path: content})
+    assert pairs(report) == {("PREREG.md", path): "prospective"}
+
+
 def test_what_is_no_plan(lab):
     files = {
         "prereg.py": PLAN,
+        "docs/stage1.md": "# Training\n\nThe model predicts a token above a threshold.\n",
+        "docs/protocol.md": "# Wire format\n\nA client retries below the threshold.\n",
         "templates/PREREG.md": PLAN,
         "docs/preregistration.md": "# How to pre-register\n\nYou should state your hypothesis before you look.\n",
         "preregistered_analyses.Rmd": "```{r}\nt.test(x)\n```\n",
@@ -106,7 +124,7 @@ def test_what_is_no_result(lab):
     stubs = {"RESULTS.md": "# Results\n\nNot run yet.\n", "results.Rmd": "# Results\n", "data/trials.csv": "id,words\n"}
     skeleton = {"manuscript.md": "# Naps\n\n## Results\n\nWe will test at the 0.05 level.\n"}
     report = audit(lab, {path: numbers(path) for path in files} | stubs | skeleton, {"PREREG.md": PEOPLE})
-    assert (pairs(report), report.exit_code) == ({}, 3)
+    assert (report.results, report.exit_code) == ([], 3)
 
 
 @pytest.mark.parametrize(
@@ -117,12 +135,16 @@ def test_what_is_no_result(lab):
         (PEOPLE, "data/pilot/trials.csv", table("a"), False),
         (PEOPLE, "data/simulated.csv", table("a"), False),
         (PEOPLE + "We will use data/panel.csv.\n", "data/panel.csv", table("a"), False),
+        (PEOPLE, "analysis.md", PAPER + "This uses simulated data.\n", False),
+        (PEOPLE, "analysis.md", PAPER, True),
+        (PEOPLE, "data_files/test.csv", table("a"), True),
+        (MODELS, "results/test/scores.json", SCORES, True),
         (MODELS, "data/items.json", SCORES, False),
         (MODELS, "results/old.json", SCORES, True),
         (MODELS + "There are no earlier results.\n", "results/old.json", SCORES, True),
         (MODELS + "Earlier runs hinted at it.\n", "results/old.json", SCORES, False),
     ],
-    ids=range(9),
+    ids=range(13),
 )
 def test_older_file_is_a_result_or_a_listed_input(lab, plan, older, content, counts):
     (record,) = audit(lab, {older: content}, {"PREREG.md": plan}, {"paper.md": PAPER}).records
@@ -182,7 +204,7 @@ def test_renderings_and_versions_are_one_study(lab):
         lab,
         {"prereg.Rmd": PEOPLE, "prereg.html": f"<p>{PEOPLE}</p>", "prereg_draft.md": PLAN},
         {"data.csv": table("a")},
-        {"prereg_final.md": PEOPLE + "Or 0.01.\n"},
+        {"prereg_final.Rmd": PEOPLE + "Or 0.01.\n"},
     )
     (record,) = report.records
     assert (record.path, record.stamp, record.files) == (
@@ -190,7 +212,7 @@ def test_renderings_and_versions_are_one_study(lab):
         "prospective",
         ["prereg.html", "prereg_draft.md"],
     )
-    assert [(each.rule, each.path) for each in report.findings] == [("late-amendment", "prereg_final.md")]
+    assert [(each.rule, each.path) for each in report.findings] == [("late-amendment", "prereg_final.Rmd")]
 
 
 def test_export_under_another_name_is_the_same_plan(lab):

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 
-from prereg_ledger.audits import names, versions
+from prereg_ledger.audits import names
 from prereg_ledger.audits.discovery import Discovery
 from prereg_ledger.audits.documents import DocumentIndex
 from prereg_ledger.audits.guesses import best_guess
@@ -12,6 +12,7 @@ from prereg_ledger.audits.notes import describe
 from prereg_ledger.audits.past import baseline_of
 from prereg_ledger.audits.plans import FoundPlan
 from prereg_ledger.audits.registration import Registration, is_registering, tagged
+from prereg_ledger.audits.renderings import result_commits
 from prereg_ledger.core.entries import Ledger
 from prereg_ledger.core.history import MissingObject
 from prereg_ledger.core.model import Record
@@ -130,7 +131,7 @@ class Audit:
         if self._frozen_at or not self._tags:
             return self._frozen_at
         alone = sum(self._index.exists(each.path) for each in self._discovery.plans) == 1
-        return tagged(self._index, plan.path, self._tags, alone, versions.result_commits(self._index, plan))
+        return tagged(self._index, plan.path, self._tags, alone, result_commits(self._index, plan))
 
 
 def file_kind(path: str) -> Kind:

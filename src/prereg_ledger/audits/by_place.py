@@ -101,7 +101,9 @@ class Neighbourhood:
         general = [plan for plan in self._homes[home] if not self._subjects[plan]]
         if len(plans) == 1:
             # Among many, a document that is a plan only by its wording does not speak for a whole folder.
-            return plans[0] if general or plans[0].found_by == "name" or len(self._plans) == 1 else None
+            return (
+                plans[0] if general or plans[0].found_by in ("name", "named-by-you") or len(self._plans) == 1 else None
+            )
         if len(general) != 1:
             return None
         came = index.history.of(path)[0].commit

@@ -31,8 +31,8 @@ _BEFOREHAND = pattern(
     re.I,
 )
 _REGISTERED = pattern(r"\bpre-?(?:registered|specified|stated|outcome)\b" + _NOT_OTHER_WORK, re.I)
-_PLAN_SIGNS = (
-    *("hypothes", "hypothès", "hipótes", "predict", "accept if", "falsif", "threshold", "decision rule"),
+_STUDY_SIGNS = (
+    *("hypothes", "hypothès", "hipótes", "accept if", "falsif", "decision rule", "we predict", "h1:"),
     *("pre-regist", "prereg", "primary outcome", "primary endpoint", "sample size", "analysis plan"),
 )
 _ABOUT_TITLE = pattern(
@@ -82,9 +82,15 @@ def claims_priority(text: str) -> bool:
     return bool(_BEFOREHAND.search(text, 0, OPENING) or _REGISTERED.search(text, 0, OPENING // 5))
 
 
-def reads_as_plan(text: str) -> bool:
+def states_hypotheses(text: str) -> bool:
+    """Whether it has wording that is found in the plan of a study, and seldom in one of software."""
     lowered = text.lower()
-    return any(sign in lowered for sign in _PLAN_SIGNS)
+    return any(sign in lowered for sign in _STUDY_SIGNS)
+
+
+def reads_as_plan(text: str) -> bool:
+    """A weaker test, for a text that has another sign of being a plan."""
+    return states_hypotheses(text) or "predict" in text.lower() or "threshold" in text.lower()
 
 
 def is_titled_as_result(text: str) -> bool:

@@ -1,18 +1,18 @@
 """Finds the studies in a history: each plan, with the files that belong to it."""
 
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from functools import cache, partial
 
-from prereg_ledger.audits import by_mention, by_name, contents, names, results, versions
-from prereg_ledger.audits.by_place import Neighbourhood, Placed
+from prereg_ledger.audits import by_mention, by_name, contents, names, reporting, results, versions
+from prereg_ledger.audits.by_place import Neighbourhood
 from prereg_ledger.audits.documents import DocumentIndex
-from prereg_ledger.audits.inputs import Roles
+from prereg_ledger.audits.pairing import Pairing
 from prereg_ledger.audits.plans import FoundPlan, find_plans
+from prereg_ledger.audits.renderings import choose_file, group_renderings
 from prereg_ledger.report.audits import Suggestion
 
 _MOST_MENTIONED = 6
+_MOST_READ = 5
 
 
 @dataclass
@@ -25,7 +25,7 @@ class Discovery:
 
 def discover(index: DocumentIndex, chosen: list[str] | None = None) -> Discovery:
     """With `chosen`, those are plans whatever they look like, and only their studies are returned."""
-    pairing = _Pairing(index, find_plans(index, chosen or []))
+    pairing = Pairing(index, group_renderings(index, find_plans(index), chosen or []))
     # 1. A result is named after its plan, or calls a document its plan.
     possible = [path for path in index.documents if names.names_plan(path) and path not in pairing.owners]
     pairing.add(by_name.pair_by_stem(index, list(pairing.owners), possible, pairing.free()))
@@ -44,10 +44,10 @@ def discover(index: DocumentIndex, chosen: list[str] | None = None) -> Discovery
     plans = versions.merge_versions(index, pairing.plans)
     _pair_by_place(pairing, [plan for plan in plans if index.exists(plan.path)] or plans)
     versions.attach_amendments(index, plans)
-    if chosen is not None:
-        return Discovery([plan for plan in plans if plan.path in chosen])
     for plan in plans:
-        versions.choose_file(index, plan)
+        choose_file(index, plan)
+    if chosen is not None:
+        return Discovery([plan for plan in plans if plan.chosen])
     free = sorted(filter(index.exists, [*pairing.free(), *pairing.set_aside]))
     hints = [
         Suggestion(pairing.owners[target].path, path, "the result mentions the plan")
@@ -55,13 +55,16 @@ def discover(index: DocumentIndex, chosen: list[str] | None = None) -> Discovery
         if path in citations and len(citations[path].mentioned) <= _MOST_MENTIONED
         for target in citations[path].mentioned
     ]
-    return Discovery(plans, list(filter(results.is_labelled_result, free)), hints)
+    unclaimed = filter(results.is_labelled_result, free)
+    return Discovery(
+        plans, [path for path in unclaimed if path not in citations or results.first_reports(index, path)], hints
+    )
 
 
 def with_pairs(index: DocumentIndex, found: Discovery, pairs: list[tuple[str, list[str]]]) -> Discovery:
     """What was found, and each of these plans with the results that the user gave it."""
     plans = {plan.path: plan for plan in found.plans}
-    added = {path: FoundPlan(path, "named-by-you") for path, _ in pairs if path not in plans}
+    added = {path: FoundPlan(path, "named-by-you", chosen=True) for path, _ in pairs if path not in plans}
     plans |= added
     for path, named in pairs:
         plans[path].results.update((each, "named-by-you") for each in named if each != path)
@@ -69,53 +72,7 @@ def with_pairs(index: DocumentIndex, found: Discovery, pairs: list[tuple[str, li
     return replace(found, plans=[plans[path] for path in sorted(plans)])
 
 
-class _Pairing:
-    """The plans that are known so far, and the results that they have claimed."""
-
-    def __init__(self, index: DocumentIndex, plans: list[FoundPlan]) -> None:
-        self.index, self.plans = index, plans
-        self.owners = {path: plan for plan in plans for path in (*plan.files, plan.path)}
-        self.claimed: set[str] = set()
-        self.set_aside: list[str] = []
-        """Results that no weaker sign may pair, and that are reported as no plan's."""
-        self.roles = cache(partial(Roles, index))
-        self._candidates = [path for path in index.files if results.kind_of(path)]
-
-    def free(self) -> list[str]:
-        """The files that could be results, and belong to no plan yet."""
-        return [path for path in self._candidates if path not in self.claimed and path not in self.owners]
-
-    def add(self, pairs: Iterable[by_name.Pair]) -> None:
-        for plan_path, path, sign in pairs:
-            if path in self.owners or path == plan_path or not results.first_reports(self.index, path):
-                continue
-            if plan_path not in self.owners:
-                self.owners[plan_path] = FoundPlan(plan_path, "result")
-                self.plans.append(self.owners[plan_path])
-            self.owners[plan_path].results.setdefault(path, sign)
-            self.claimed.add(path)
-
-    def add_unclaimed(self, pairs: Iterable[by_name.Pair]) -> None:
-        """Add what no stronger sign has paired, and is no pilot or smoke test."""
-        self.add(
-            (plan, path, sign)
-            for plan, path, sign in pairs
-            if path not in self.claimed and (sign == "named-path" or not self.roles(plan).prepares(path))
-        )
-
-    def place(self, placed: Iterable[Placed]) -> None:
-        """Enter files that lie near a plan as its results or its inputs."""
-        for plan, path, sign in placed:
-            role = None if path in self.claimed else self.roles(plan.path).of(path, sign == "shared-name")
-            if role == "result":
-                plan.results[path] = sign
-            elif role == "input":
-                plan.inputs.append(path)
-            if role:
-                self.claimed.add(path)
-
-
-def _pair_by_citation(pairing: _Pairing) -> dict[str, by_mention.Citations]:
+def _pair_by_citation(pairing: Pairing) -> dict[str, by_mention.Citations]:
     """Pair each text with the plans that it cites, and return what each says of plans."""
     index, found = pairing.index, {}
     for path in index.documents:
@@ -130,14 +87,14 @@ def _pair_by_citation(pairing: _Pairing) -> dict[str, by_mention.Citations]:
     return found
 
 
-def _registering_amendments(pairing: _Pairing) -> list[str]:
+def _registering_amendments(pairing: Pairing) -> list[str]:
     """The amendments that say that they were written before a study of their own."""
     index = pairing.index
     amendments = (path for path in index.documents if names.names_amendment(path) and path not in pairing.owners)
     return [path for path in amendments if contents.claims_priority(index.prose(path))]
 
 
-def _release_older_series(pairing: _Pairing, plan: FoundPlan) -> None:
+def _release_older_series(pairing: Pairing, plan: FoundPlan) -> None:
     """Where most results of a folder are earlier work, lying there is no sign that a later one is the plan's."""
     roles = pairing.roles(plan.path)
     earlier = [path for path in plan.inputs if results.is_labelled_result(path) and not roles.prepares(path)]
@@ -149,7 +106,7 @@ def _release_older_series(pairing: _Pairing, plan: FoundPlan) -> None:
     pairing.set_aside += [*earlier, *later]
 
 
-def _pair_by_place(pairing: _Pairing, plans: list[FoundPlan]) -> None:
+def _pair_by_place(pairing: Pairing, plans: list[FoundPlan]) -> None:
     index, free = pairing.index, pairing.free()
     # A deleted run beside the kept ones counts. The remains of an old layout, and drafts of a paper, do not.
     folders = {names.folder_of(path) for path in free if index.exists(path) and results.kind_of(path) != "write-up"}
@@ -177,9 +134,13 @@ def _pair_by_place(pairing: _Pairing, plans: list[FoundPlan]) -> None:
         while folder and not (plan.results or plan.inputs):
             folder = names.folder_of(folder)
             pairing.place(neighbourhood.further_out(plan, folder))
-        # Where nothing else tells of results, a lone plan's README may.
-        readme = f"{home}/README.md".lstrip("/")
-        if plan.results or plan.inputs or not index.exists(readme) or readme in pairing.owners:
-            continue
-        if sum(names.lies_in(other.path, home) for other in plans) == 1:
-            pairing.add([(plan.path, readme, "nearest")])
+        if not (plan.results or plan.inputs) and sum(names.lies_in(other.path, home) for other in plans) == 1:
+            pairing.add((plan.path, path, "nearest") for path in _last_resorts(index, home))
+
+
+def _last_resorts(index: DocumentIndex, home: str) -> list[str]:
+    """Where nothing else tells of results, the README of a study folder may, or a Word file of any name."""
+    own = [path for path in index.documents if names.home(path) == home and index.exists(path)]
+    texts = [path for path in own if path.lower().endswith(".docx") and results.says_nothing(path)][:_MOST_READ]
+    texts += [path for path in own if path == f"{home}/README.md".lstrip("/")]
+    return [path for path in texts if reporting.reports_results(index.text(path))]

@@ -43,6 +43,13 @@ class DocumentIndex:
         except MissingObject:
             return self.moves.trail(path).commits
 
+    def all_names(self, path: str) -> list[str]:
+        """A plan's path, and those that it had before."""
+        try:
+            return self.draft(path).paths
+        except MissingObject:
+            return self.moves.trail(path).paths
+
     def last_blob(self, path: str) -> str:
         """What the path holds at the head, or held when it was last seen."""
         return self.history.now(path) or self.history.versions(path)[-1].new

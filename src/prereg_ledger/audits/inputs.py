@@ -25,6 +25,7 @@ _EARLIER_WORK = pattern(
     r"|exploratory|preliminary) (?:[\w-]+ )?(?:results?|runs?|reports?|findings|numbers)\b(?![^.;]{0,30}\bwill\b)",
     re.I,
 )
+_MADE_UP_DATA = pattern(r"\b(?:simulated|fake|dummy|mock)[ _]data", re.I)
 _FILE_NAME = pattern(r"(?<![\w./-])[\w./-]{1,300}\.(?:md|csv|tsv|jsonl?|txt|parquet|xlsx|rds|sav|dta)\b")
 _CONTEXT = 120
 
@@ -67,7 +68,17 @@ class Roles:
         # Beside a data folder, a stray table is as likely a list of conditions as data.
         if results.says_nothing(path) and (self._is_computational or (results.is_table(path) and self._has_data)):
             return True
+        if self._is_rehearsal(path):
+            return True
         return self._precedes_plan(path) and (path in self._read or (not named_alike and self._builds_on_earlier_work))
+
+    def _is_rehearsal(self, path: str) -> bool:
+        """Whether this is the planned analysis, tried on made-up data."""
+        is_analysis = path.lower().endswith(".ipynb") or "analysis" in names.words(path)
+        if not is_analysis or results.kind_of(path) != "write-up" or names.names_result(path):
+            return False
+        reports = results.first_reports(self._index, path)
+        return bool(reports and _MADE_UP_DATA.search(self._index.text(path, reports[0].new)))
 
     def _may_be_data_set(self, path: str) -> bool:
         """Tables are what a study of people collects. A study of programs is given its data."""

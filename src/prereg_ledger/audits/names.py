@@ -18,17 +18,26 @@ KEYED = (".json", ".yaml", ".yml")
 
 PREREG = "prereg"
 """The one word for every spelling of pre-registration, pre-analysis plan and AsPredicted."""
-PLAN_WORDS = {"plan", "protocol", "protocolo", "protokoll", "spec", "contract", "predictions", "prediction"}
-PLAN_WORDS |= {"hypotheses", "hypothesen", "pap", "sap", "stage1", "registration", "analysisplan"}
-RESULT_WORDS = {"result", "results", "verdict", "verdicts", "outcome", "outcomes", "finding", "findings", "stage2"}
-RESULT_WORDS |= {"resultados", "resultats", "resultaten", "risultati", "ergebnis", "ergebnisse"}
-REPORT_WORDS = {"report", "receipt", "writeup", "bericht"}
-AMENDMENT_WORDS = {"amendment", "amendments", "addendum", "deviations", "deviation", "erratum", "errata"}
-AMENDMENT_WORDS |= {"abweichungen"}
-_ROLE_WORDS = {PREREG, *PLAN_WORDS}
+
+
+def word_set(*lines: str) -> frozenset[str]:
+    return frozenset(" ".join(lines).split())
+
+
+STUDY_PLAN_WORDS = word_set("pap sap stage1 analysisplan registration")
+PROTOCOL_WORDS = word_set("protocol protocolo protokoll studienprotokoll hypotheses hypothesen")
+PLAN_WORDS = STUDY_PLAN_WORDS | PROTOCOL_WORDS | word_set("plan spec contract predictions prediction")
+RESULT_WORDS = word_set(
+    "result results verdict verdicts outcome outcomes finding findings stage2",
+    "resultados resultats resultaten risultati ergebnis ergebnisse",
+)
+REPORT_WORDS = word_set("report receipt writeup bericht")
+AMENDMENT_WORDS = word_set("amendment amendments addendum deviations deviation erratum errata abweichungen")
+_ROLE_WORDS = PLAN_WORDS | {PREREG}
 _OUTCOME_WORDS = RESULT_WORDS | REPORT_WORDS
-_OVERVIEW_WORDS = {"readme", "index", "changelog", "news", "roadmap", "todo", "ledger", "agents", "claude", "status"}
-_OVERVIEW_WORDS |= {"contributing", "runbook", "checklist"}
+_OVERVIEW_WORDS = word_set(
+    "readme index changelog news roadmap todo ledger agents claude status contributing runbook checklist"
+)
 
 _SYNONYMS = (
     (
@@ -39,7 +48,9 @@ _SYNONYMS = (
         f" {PREREG} ",
     ),
     (
-        pattern(r"(?<![a-z])(?:(?:statistical|data)[-_ ]?)?(?:analysis|analytic|analyse)[-_ ]?plan(?![a-z])"),
+        pattern(
+            r"(?<![a-z])(?:(?:statistical|data)[-_ ]?)?(?:analysis|analytic|analyse|auswertungs)[-_ ]?plan(?![a-z])"
+        ),
         " analysisplan ",
     ),
     (pattern(r"(?<![a-z])(?:study|studie|estudio|experiment|expt?)[-_ .]?0*(\d{1,2}[a-z]?)(?![a-z\d])"), r" study\1 "),
@@ -52,21 +63,19 @@ _COUNTED = pattern(r"([a-z]+)(\d{1,3})[a-z]?")
 _FIGURE = pattern(r"(?:fig(?:ure)?|plot|img|image)s?(?:[a-z]?\d+[a-z]?)?")
 _WORD = pattern(r"[^\W_]+")
 _NOT_THE_STUDYS = pattern(
-    r"(?:^|/)(?:\.[^/]+|node_modules|vendor(?:ed)?|third_party|site-packages|site_libs|libs|renv|packrat|revdep|tests?|testthat"
-    r"|testdata|fixtures|examples?|skills|agents|_extensions|[^/]*[_-]cache|[^/]*_files)/|(?:^|/)(?:\.|~\$)[^/]*$"
-    r"|(?:^|[^a-z])(?:templates?|skeleton|boilerplate|plantilla|vorlage)(?:[^a-z]|$)",
+    r"(?:^|/)(?:\.[^/]+|node_modules|vendor(?:ed)?|third_party|site-packages|site_libs|libs|renv|packrat|revdep"
+    r"|testthat|testdata|fixtures|_extensions|[^/]*[_-]cache|[^/]*_files/figure-\w+)/|(?:^|/)(?:\.|~\$)[^/]*$"
+    r"|(?:^|[^a-z])(?:templates?|skeleton|boilerplate|plantilla|vorlage)(?:[^a-z]|$)"
+    # `results/test/` holds the scores on a test set.
+    r"|^(?:(?!(?:results?|outputs?|runs|data)/)[^/]+/)*(?:tests?|examples?|skills|agents)/",
     re.I,
 )
 # Folders that sort a study's files by kind, and so do not set one study apart from another.
-_KIND_FOLDER_WORDS = {
-    *_ROLE_WORDS,
-    *_OUTCOME_WORDS,
-    *AMENDMENT_WORDS,
-    *("doc", "docs", "documents", "documentation", "plans", "protocols", "specs", "registrations", "design", "osf"),
-    *("research", "analysis", "analyses", "code", "scripts", "r", "rmd", "materials", "admin", "vignettes", "notes"),
-    *("paper", "manuscript", "writing", "reports", "receipts", "log", "logs", "output", "outputs", "runs", "data"),
-    *("experiments", "supplement", "supplementary", "registered", "study", "and", "files", "eval", "evaluation"),
-}
+_KIND_FOLDER_WORDS = (_ROLE_WORDS | _OUTCOME_WORDS | AMENDMENT_WORDS) | word_set(
+    "doc docs documents documentation plans protocols specs registrations registered design osf admin materials notes",
+    "research experiments study analysis analyses eval evaluation code scripts r rmd vignettes notebooks and files",
+    "paper manuscript writing supplement supplementary reports receipts log logs output outputs runs data",
+)
 
 
 def split_words(text: str) -> Words:

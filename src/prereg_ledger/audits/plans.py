@@ -1,19 +1,16 @@
 """Which documents are plans, and which of them are one plan in several files."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from prereg_ledger.audits import contents, names, reporting
 from prereg_ledger.audits.documents import DocumentIndex
-from prereg_ledger.core.history import MissingObject
 from prereg_ledger.report.audits import FoundBy, PairedBy
 
-# These names mean a study's plan. `plan`, `spec` and `contract` are as often about software.
-_STUDY_PLAN_WORDS = {"pap", "sap", "stage1", "analysisplan", "registration"}
-_TRIAL_WORDS = {"protocol", "protocolo", "protokoll", "hypotheses", "hypothesen"}
-_ANALYSIS_WORDS = {"analysis", "analyses", "analyse", "models", "tests", "code", "script"}
-_SEAL_WORDS = {"lock", "seal", "hash", "hashes", "sha256", "manifest", "schema"}
+_ANALYSIS_WORDS = names.word_set("analysis analyses analyse models tests code script")
+_GENERAL_WORDS = names.word_set("main manuscript paper")
+_PREDICTION_WORDS = names.PROTOCOL_WORDS | {"predictions"}
+_SEAL_WORDS = names.word_set("lock seal hash hashes sha256 manifest schema")
 _MOST_UNNAMED_READ = 12
 
 
@@ -23,6 +20,8 @@ class FoundPlan:
 
     path: str
     found_by: FoundBy
+    chosen: bool = False
+    """Whether the user named this file, which then stays the plan's path."""
     files: list[str] = field(default_factory=list)
     """Its renderings, copies and other versions."""
     amendments: list[str] = field(default_factory=list)
@@ -31,26 +30,18 @@ class FoundPlan:
     """Files that would be its results, but are older than it and are taken for what it reads."""
 
 
-def find_plans(index: DocumentIndex, chosen: list[str]) -> list[FoundPlan]:
-    keyed = [path for path in index.files if names.has_suffix(path, names.KEYED) and _is_keyed_plan(index, path)]
+def find_plans(index: DocumentIndex) -> dict[str, FoundBy]:
+    """Each file that is a plan by its own name, folder or text, and which of these says so."""
     signs: dict[str, FoundBy] = {path: sign for path in index.documents if (sign := _sign(index, path))}
-    signs.update(dict.fromkeys(keyed, "name"))
-    if not (signs or chosen):
-        packed = [path for path in index.documents if names.has_suffix(path, names.PACKED) and index.exists(path)]
-        for path in sorted(packed, key=lambda each: each.count("/"))[:_MOST_UNNAMED_READ]:
-            if contents.declares_itself(index.text(path)) and not reporting.reports_results(index.text(path)):
-                signs[path] = "text"
+    signs |= {
+        path: "name" for path in index.files if names.has_suffix(path, names.KEYED) and _is_keyed_plan(index, path)
+    }
     folders = {names.folder_of(path) for path in signs if not names.is_overview(path)}
-    for path in list(signs):
+    for path in list(filter(names.is_overview, signs)):
         # Beside other plans, a README with a general title is their index.
-        if (
-            names.is_overview(path)
-            and names.folder_of(path) in folders
-            and contents.has_general_title(index.text(path))
-        ):
+        if names.folder_of(path) in folders and contents.has_general_title(index.text(path)):
             del signs[path]
-    signs.update(dict.fromkeys(chosen, "named-by-you"))
-    return _group_renderings(index, signs)
+    return signs or dict(_less_plain_plans(index))
 
 
 def could_be_plan(index: DocumentIndex, path: str) -> bool:
@@ -60,69 +51,17 @@ def could_be_plan(index: DocumentIndex, path: str) -> bool:
     return contents.reads_as_plan(index.prose(path)) and not contents.is_advice(index.prose(path))
 
 
-def _group_renderings(index: DocumentIndex, signs: dict[str, FoundBy]) -> list[FoundPlan]:
-    """One plan for the files of one name in one study folder, with its copies elsewhere and its former names."""
-
-    def rank(path: str) -> tuple[bool, bool, int, str]:
-        return signs.get(path) != "named-by-you", not index.exists(path), names.format_rank(path), path
-
-    groups: dict[tuple[str, names.Words], list[str]] = defaultdict(list)
-    for path in signs:
-        groups[_place(path)].append(path)
-    stems = {path.rpartition(".")[0]: _place(path) for path in signs}
-    for path in index.documents:
-        if path not in signs and (place := stems.get(path.rpartition(".")[0])):
-            groups[place].append(path)
-    plans = []
-    for paths in groups.values():
-        first, *others = sorted(paths, key=rank)
-        plans.append(FoundPlan(first, signs.get(first) or signs[paths[0]], others))
-    return _without_copies(index, plans)
-
-
-def former_names(index: DocumentIndex, path: str) -> list[str]:
-    try:
-        return index.draft(path).paths[1:]
-    except MissingObject:
-        return []
-
-
-def absorb(plan: FoundPlan, others: Iterable[FoundPlan]) -> None:
-    """Make the other plans files of this one."""
-    for other in others:
-        plan.files += [other.path, *other.files]
-        plan.results = other.results | plan.results
-
-
-def _place(path: str) -> tuple[str, names.Words]:
-    # A README stands for its own folder alone.
-    return names.folder_of(path) if names.is_overview(path) else names.home(path), names.words(path)
-
-
-def _without_copies(index: DocumentIndex, plans: list[FoundPlan]) -> list[FoundPlan]:
-    """A plan that was moved belongs to its heir, and a copy of the same name to the oldest original."""
-    owners: dict[object, FoundPlan] = {}
-    if not all(index.exists(plan.path) for plan in plans):
-        for plan in plans:
-            if index.exists(plan.path):
-                owners.update(dict.fromkeys(former_names(index, plan.path), plan))
-    kept = []
-    for plan in sorted(plans, key=lambda each: (not index.exists(each.path), index.history.of(each.path)[0].commit)):
-        name = plan.path.rpartition("/")[2]
-        # Two studies can start from one blank form, so a file with a general name is never taken for a copy.
-        blobs = index.history.blobs_of([plan.path]) if names.plan_key(plan.path) else []
-        known = [(name, blob) for blob in blobs]
-        heir = None
-        if not index.exists(plan.path):
-            heir = owners.get(plan.path) or next((owners[each] for each in plan.files if each in owners), None)
-            plan.path = next(iter(index.latest([plan.path])), plan.path) if not heir else plan.path
-        owner = heir or next((owners[each] for each in known if each in owners), None)
-        if owner and plan.found_by != "named-by-you":
-            absorb(owner, [plan])
-        else:
-            owners.update(dict.fromkeys([*known, plan.path], plan))
-            kept.append(plan)
-    return sorted(kept, key=lambda plan: plan.path)
+def _less_plain_plans(index: DocumentIndex) -> Iterator[tuple[str, FoundBy]]:
+    """Where no plan was found: a protocol that states hypotheses, or a Word or PDF file with a telling title."""
+    documents = sorted(filter(index.exists, index.documents), key=lambda path: path.count("/"))
+    for path in documents:
+        if _PREDICTION_WORDS.isdisjoint(names.words(path)) or names.names_result(path):
+            continue
+        if contents.states_hypotheses(index.text(path)) and not contents.is_advice(index.text(path)):
+            yield path, "plan-name"
+    for path in [each for each in documents if names.has_suffix(each, names.PACKED)][:_MOST_UNNAMED_READ]:
+        if contents.declares_itself(index.text(path)) and not reporting.reports_results(index.text(path)):
+            yield path, "text"
 
 
 def _is_keyed_plan(index: DocumentIndex, path: str) -> bool:
@@ -150,9 +89,11 @@ def _sign(index: DocumentIndex, path: str) -> FoundBy | None:
         text = index.prose(path)
         declared = "/" in path and contents.declares_itself(text) and "hypothes" in text.lower()
         return "text" if declared and not contents.is_advice(text) else None
-    named = bool(own & _STUDY_PLAN_WORDS) or {"registered", "report"} <= own
+    # `stage1/manuscript.Rmd` and `pap/main.tex` are named by their folder.
+    label = own | set(names.folder_words(names.folder_of(path))[-1:]) if own <= _GENERAL_WORDS else own
+    named = bool(label & names.STUDY_PLAN_WORDS) or {"registered", "report"} <= own
     filed = names.in_prereg_folder(path) and not own & _ANALYSIS_WORDS
-    trial = bool(own & _TRIAL_WORDS)
+    trial = bool(own & names.PROTOCOL_WORDS)
     text = index.text(path) if (named or filed or trial) and not path.endswith(".html") else index.prose(path)
     if not text:
         # A scan, or a format that has no reader, is judged by its name and folder alone.
@@ -162,7 +103,9 @@ def _sign(index: DocumentIndex, path: str) -> FoundBy | None:
     sign: FoundBy | None = None
     if contents.declares_itself(text):
         sign = "text"
-    elif named or (names.names_plan(path) and contents.claims_priority(text)) or (trial and _enrols_people(text)):
+    elif named and contents.states_hypotheses(text):
+        sign = "plan-name"
+    elif (names.names_plan(path) and contents.claims_priority(text)) or (trial and _enrols_people(text)):
         sign = "plan-name" if contents.reads_as_plan(text) else None
     elif filed and (contents.reads_as_plan(contents.without_file_names(text)) or "frozen" in text.lower()):
         sign = "folder"

@@ -16,7 +16,7 @@ _REGISTRY = pattern(
     r"|\bNCT\d{8}\b|\bCRD42\d{9,10}\b|\bAEARCTR-\d+|\bISRCTN\d{8}\b|\bDRKS\d{8}\b|socialscienceregistry\.org/trials/\d+",
     re.I,
 )
-_EXPORTS = {"AsPredicted": pattern(r"As ?Predicted|aspredicted|\(#\d+\)\s+Created:"), "OSF": pattern("OSF Registries")}
+_EXPORTS = {"AsPredicted": pattern(r"As ?Predicted|aspredicted|\(#\d+\)\W+Created:"), "OSF": pattern("OSF Registries")}
 _NEAR = 150
 
 

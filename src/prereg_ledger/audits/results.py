@@ -5,6 +5,7 @@ from typing import Literal
 
 from prereg_ledger.audits import contents, names, reporting
 from prereg_ledger.audits.documents import DocumentIndex
+from prereg_ledger.audits.names import word_set
 from prereg_ledger.core.history import Change
 
 Kind = Literal["write-up", "output", "data", "loose"]
@@ -18,52 +19,23 @@ _JSON = (".json", ".jsonl", ".ndjson")
 _OTHER_DATA = (".txt", ".dat", ".npy", ".npz", ".mat", ".pkl", ".h5", ".nc", ".sqlite", ".db", ".zip", ".gz", ".dvc")
 _OTHER_OUTPUT = (".log", ".out", ".png", ".svg", ".jpg", ".eps", ".yaml", ".yml")
 
-_OUTPUT_FOLDER_WORDS = {
-    *names.RESULT_WORDS,
-    "output",
-    "outputs",
-    "out",
-    "runs",
-    "logs",
-    "reports",
-    "receipts",
-    "tables",
-}
-_OUTPUT_WORDS = {*names.RESULT_WORDS, *names.REPORT_WORDS, "metrics", "scores", "summary", "estimates", "assessment"}
-_DATA_WORDS = {"data", "daten", "datos", "donnees", "rawdata", "rohdaten", "dataset", "datasets", "responses", "raw"}
-_MANUSCRIPT_WORDS = {"manuscript", "manuskript", "paper", "preprint", "article", "thesis", "ms", "writeup", "report"}
-_PLAN_FOLDER_WORDS = {names.PREREG, "plans", "specs", "protocols"}
-_PAPERWORK_WORDS = {"doc", "docs", "documents", "documentation", "admin", "design", "osf"}
-_ANALYSIS_WORDS = {"analysis", "analyses", "auswertung", "analisis"}
+_OUTPUT_FOLDER_WORDS = names.RESULT_WORDS | word_set("output outputs out runs logs reports receipts tables")
+_OUTPUT_WORDS = names.RESULT_WORDS | names.REPORT_WORDS | word_set("metrics scores summary estimates assessment")
+_DATA_WORDS = word_set("data daten datos donnees rawdata rohdaten dataset datasets responses raw")
+_MANUSCRIPT_WORDS = word_set(
+    "manuscript manuskript paper preprint article thesis ms writeup report analysis analyses auswertung analisis"
+)
+_PLAN_FOLDER_WORDS = word_set(names.PREREG, "plans specs protocols")
+_PAPERWORK_WORDS = word_set("doc docs documents documentation admin design osf")
 # What a study is run with, or says about its own files.
-_MATERIAL_WORDS = {
-    *("stimuli", "stimulus", "stim", "stims", "materials", "instructions", "consent", "ethics", "irb", "assets"),
-    *("codebook", "codebooks", "dictionary", "metadata", "schema", "schemas", "manifest", "license", "licence"),
-    *("config", "configs", "settings", "params", "hparams", "requirements", "environment", "sessioninfo", "package"),
-    *("checksums", "sha256", "sha256sums", "certificate", "literature", "references", "external", "prompts"),
-    *(
-        "fixture",
-        "example",
-        "demo",
-        "version",
-        "proposal",
-        "grant",
-        "letter",
-        "cover",
-        "reference",
-        "counterbalance",
-        "randomization",
-        "randomisation",
-        "input",
-        "inputs",
-        "prepared",
-        "static",
-        "images",
-        "img",
-        "lock",
-        "tsconfig",
-    ),
-}
+_MATERIAL_WORDS = word_set(
+    "stimuli stimulus stim stims materials instructions prompts input inputs prepared external",
+    "counterbalance randomization randomisation assets static images img fixture fixtures example demo",
+    "consent ethics irb proposal grant letter cover literature reference references",
+    "codebook codebooks dictionary metadata schema schemas manifest license licence version",
+    "config configs settings params hparams requirements environment sessioninfo package tsconfig",
+    "checksums sha256 sha256sums certificate lock",
+)
 
 
 @cache
@@ -131,13 +103,12 @@ def is_manuscript(path: str) -> bool:
     own = names.words(path)
     if names.RESULT_WORDS.intersection(own) - {"stage2"}:
         return False
-    words = _MANUSCRIPT_WORDS | _ANALYSIS_WORDS
-    return not words.isdisjoint(names.path_words(path)) or not {"stage2", "readme"}.isdisjoint(own)
+    return not _MANUSCRIPT_WORDS.isdisjoint(names.path_words(path)) or not {"stage2", "readme"}.isdisjoint(own)
 
 
 def is_write_up(index: DocumentIndex, path: str) -> bool:
     """Whether a document that nothing ties to a plan tells of results."""
-    if is_labelled_result(path) or is_manuscript(path):
+    if is_labelled_result(path) or is_manuscript(path) or path.lower().endswith(".ipynb"):
         return bool(first_reports(index, path))
     text = index.prose(path)
     return reporting.reports_results(text) or (contents.is_titled_as_result(text) and not reporting.is_stub(text))

@@ -6,17 +6,16 @@ from collections.abc import Iterable
 
 from prereg_ledger.audits import contents, names
 from prereg_ledger.audits.documents import DocumentIndex
-from prereg_ledger.audits.plans import FoundPlan, absorb
-from prereg_ledger.audits.results import first_reports
+from prereg_ledger.audits.plans import FoundPlan
+from prereg_ledger.audits.renderings import absorb, source_of
 
-_EDITION_WORDS = {
-    *("draft", "final", "revised", "revision", "updated", "update", "old", "new", "copy", "version", "original"),
-    *("anonymous", "anonymised", "anonymized", "blind", "blinded", "signed", "clean", "tracked", "submitted"),
-    *("osf", "form", "document", "doc", "study", "main", "full", "the", "of", "for", "and", "registered", "report"),
-    *("appendix", "supplement", "supplementary", "attachment", "registries", "manuscript", "readme", "index"),
-}
+_EDITION_WORDS = names.word_set(
+    "draft final revised revision updated update old new copy version original submitted signed clean tracked",
+    "anonymous anonymised anonymized blind blinded osf registries registered form document doc study main full",
+    "appendix supplement supplementary attachment manuscript readme index the of for and",
+)
 _EDITION = re.compile(r"v\d+[a-z]?")
-_STRONGEST_FIRST = ("named-by-you", "name", "text", "result", "plan-name", "folder")
+_STRONGEST_FIRST = ("name", "named-by-you", "text", "result", "plan-name", "folder")
 
 
 def subject(path: str) -> names.Words:
@@ -43,7 +42,7 @@ def merge_versions(index: DocumentIndex, plans: list[FoundPlan]) -> list[FoundPl
         named = [other for other in homes[names.home(plan.path)] if other.found_by == "name"]
         if len(named) == 1 and plan.found_by != "name" and not plan.results and not names.numbers(own):
             own = subject(named[0].path)
-        elif not plan.results and (source := _source_of(index, plan, named)):
+        elif not plan.results and (source := source_of(index, plan, named)):
             own = subject(source.path)
         groups[names.home(plan.path), tuple(word for word in own if not _EDITION.fullmatch(word))].append(plan)
     merged = []
@@ -54,38 +53,13 @@ def merge_versions(index: DocumentIndex, plans: list[FoundPlan]) -> list[FoundPl
         group.sort(key=lambda plan: _rank(index, plan))
         reported = [plan for plan in group if plan.results]
         main = group[0] if not reported or _rank(index, group[0])[:2] < _rank(index, reported[0])[:2] else reported[0]
-        parts = [plan for plan in group if plan is not main and not plan.results and plan.found_by != "named-by-you"]
+        parts = [plan for plan in group if plan is not main and not plan.results and not plan.chosen]
         if reported or contents.is_computational(index.text(main.path)):
             # Here a `v2` or a new date is the next study, which has no result yet.
             parts = [plan for plan in parts if not any(map(names.is_numbered, names.words(plan.path)))]
         absorb(main, parts)
         merged += [plan for plan in group if plan not in parts]
     return sorted(merged, key=lambda plan: plan.path)
-
-
-def result_commits(index: DocumentIndex, plan: FoundPlan) -> list[int]:
-    """The commits of the study's earliest results."""
-    firsts = (each.commit for path in plan.results for each in first_reports(index, path, plan.path))
-    return index.history.graph.earliest(firsts)
-
-
-def choose_file(index: DocumentIndex, plan: FoundPlan) -> None:
-    """Judge the rendering that stood before the results, if the source did not. A later version is an amendment."""
-    if not (files := list(filter(index.exists, plan.files))) or not plan.results:
-        return
-    graph, commits = index.history.graph, result_commits(index, plan)
-
-    def came_first(path: str) -> bool:
-        return all(graph.follows(commit, index.first_commits(path)) for commit in commits)
-
-    renderings = [path for path in files if names.words(path) == names.words(plan.path)]
-    if not came_first(plan.path):
-        if chosen := min(filter(came_first, renderings), key=names.format_rank, default=None):
-            plan.path, plan.files = chosen, [plan.path, *(path for path in plan.files if path != chosen)]
-        return
-    late = [path for path in files if path not in renderings and names.names_plan(path) and not came_first(path)]
-    plan.amendments += late
-    plan.files = [path for path in plan.files if path not in late]
 
 
 def attach_amendments(index: DocumentIndex, plans: list[FoundPlan]) -> None:
@@ -106,23 +80,6 @@ def attach_amendments(index: DocumentIndex, plans: list[FoundPlan]) -> None:
         )
         if owners and not names.is_overview(path):
             max(owners, key=lambda plan: len(names.plan_key(plan.path))).amendments.append(path)
-
-
-def _source_of(index: DocumentIndex, plan: FoundPlan, near: list[FoundPlan]) -> FoundPlan | None:
-    """The plan that a PDF or Word file of another name was made from, by the wording that they share."""
-    sources = [other for other in near if names.format_rank(other.path) < names.format_rank(plan.path)]
-    if not sources or not names.has_suffix(plan.path, names.PACKED) or not index.exists(plan.path):
-        return None
-
-    def phrases(path: str) -> set[tuple[str, ...]]:
-        words = re.findall(r"\w+", index.text(path).lower())
-        return set(zip(words, words[1:], words[2:], strict=False))
-
-    own = phrases(plan.path)
-    shared = {other: len(own & phrases(other.path)) for other in sources}
-    best = max(sources, key=shared.__getitem__)
-    same_study = names.study_words(plan.path) in ((), names.study_words(best.path))
-    return best if same_study and shared[best] > len(own) / 2 else None
 
 
 def _by_home(plans: Iterable[FoundPlan]) -> dict[str, list[FoundPlan]]:

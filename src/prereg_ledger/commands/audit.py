@@ -43,7 +43,8 @@ def audit_history(repo: Repo, history: History, pairs: Pairs, records: Sequence[
         commit = number.get(repo.require_commit(frozen_at))
         if commit is None:
             raise PreregError(f"`{frozen_at}` is not in the audited history", "Name one of its commits or tags.")
-        if found.plans and not any(index.draft(plan.path).blob_at(commit) for plan in found.plans):
+        held = (history.blob(path, commit) for plan in found.plans for path in index.all_names(plan.path))
+        if found.plans and not any(held):
             fix = "Name a commit or tag that holds the plan."
             raise PreregError(f"there is no plan at `{frozen_at}`", fix, path=found.plans[0].path)
         registration = Registration(commit, frozen_at)

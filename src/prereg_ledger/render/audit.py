@@ -9,6 +9,7 @@ from prereg_ledger.render.screen import Screen, styled
 from prereg_ledger.report.audits import FOUND_BY, PAIRED_BY
 from prereg_ledger.report.model import Report, ResultReport
 from prereg_ledger.text import globs
+from prereg_ledger.text.diffs import marked, word_diff
 from prereg_ledger.text.visible import counted, listed, quoted
 
 _INDENT = 15
@@ -17,6 +18,7 @@ _MARGIN = 12
 _FEWEST_STUDIES = 3
 _MOST_IN_DETAIL = 2
 _DIFF_LINES = 8
+_LONGEST_LINE = 120
 # A study's cause says these already.
 _IN_THE_CAUSE = ("retrospective-result", "possible-origin", "record-drifted")
 
@@ -96,7 +98,7 @@ def _late_deviations(study: Study) -> str:
 def _print_detail(screen: Screen, study: Study) -> None:
     audit = study.record.audit
     if drifted := next((finding for finding in study.findings if finding.rule == "record-drifted"), None):
-        screen.diff(drifted.diff, "  | ", _DIFF_LINES)
+        screen.diff(_short_diff(drifted.diff), "  | ", _DIFF_LINES)
     if audit:
         screen.text(f"Taken for a plan because {FOUND_BY[audit.found_by]}.", lead="  - ")
     for sign, reason in PAIRED_BY.items():
@@ -112,6 +114,15 @@ def _print_detail(screen: Screen, study: Study) -> None:
         more = f" And {count - 1:,} more like it." if count > 1 else ""
         screen.text(f"{first.severity} {rule}, {first.path}: {first.message}{more}", lead="  - ")
     screen.gap()
+
+
+def _short_diff(diff: str) -> str:
+    """Where a line is a whole paragraph, as in a Word file, only the words that changed."""
+    rows = [row for row in diff.split("\n") if not row.startswith("@")]
+    if all(len(row) <= _LONGEST_LINE for row in rows if row.startswith("-")):
+        return diff
+    old, new = ("\n".join(row[1:] for row in rows if not row.startswith(other)) for other in "+-")
+    return "".join(f" {row}\n" for row in marked(word_diff(old, new)).splitlines() if not row.startswith("@@"))
 
 
 def _print_unstamped(screen: Screen, report: Report, waiting: list[Study]) -> None:
