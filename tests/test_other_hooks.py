@@ -94,6 +94,8 @@ def test_a_framework_that_our_hook_calls_is_put_first(frozen, server, framework,
     configure(frozen, THEIRS)
     frozen.spawn(framework, "install")
     hooks = frozen.path / ".git/hooks"
+    if not (hooks / "pre-commit").exists():
+        pytest.skip("under this git, the framework registers its hook in the config")
     (hooks / "pre-commit").rename(hooks / "aside")
     frozen.prereg("hook", "install")
     (hooks / "aside").rename(hooks / "pre-commit.before-prereg")
