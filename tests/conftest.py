@@ -21,7 +21,8 @@ def isolated(tmp_path, monkeypatch):
             "FORCE_COLOR",
         ):
             monkeypatch.delenv(name)
-    monkeypatch.setenv("HOME", str(home))
+    for name in "HOME", "USERPROFILE":
+        monkeypatch.setenv(name, str(home))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("GIT_CEILING_DIRECTORIES", str(tmp_path.parent))
     monkeypatch.setenv("GIT_EDITOR", "true")

@@ -5,6 +5,7 @@ import hashlib
 import io
 import json
 import os
+import re
 import shutil
 import subprocess
 import textwrap
@@ -21,6 +22,8 @@ PLAN = "# Sleep and recall\n\nH1: A nap improves recall.\n\nAccept if the gain i
 EDITED = PLAN.replace("0.05", "0.01")
 FREEZE = ".prereg-ledger/S/freeze.yaml"
 GOOD = ("prospective", "strict-ancestor")
+WINDOWS = os.name == "nt"
+posix_only = pytest.mark.skipif(WINDOWS, reason="needs POSIX signals, links or scripts")
 
 
 def block(kind="Amendment", words="The sample grows to 60.", day=5):
@@ -81,19 +84,20 @@ class Lab:
         return Lab(self.path.parent / name)
 
     def spawn(self, *command, code=0, feed=b"", **variables):
+        if WINDOWS:  # It would take the system's own `bash` before the one on PATH.
+            command = (shutil.which(command[0]) or command[0], *command[1:])
         done = subprocess.run(
             command, cwd=self.path, env={**os.environ, **variables}, input=feed, capture_output=True, timeout=300
         )
-        return Said(done.returncode, *(each.decode(errors="replace") for each in (done.stdout, done.stderr))).expect(
-            code
-        )
+        out, err = (each.decode(errors="replace").replace(os.linesep, "\n") for each in (done.stdout, done.stderr))
+        return Said(done.returncode, out, err).expect(code)
 
     def git(self, *arguments, **options):
         return self.spawn("git", *arguments, **options).out.strip()
 
     def prereg(self, *arguments, code=0, folder="."):
         """The command line, run in this process."""
-        out, err = (io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True) for _ in range(2))
+        out, err = (io.TextIOWrapper(io.BytesIO(), "utf-8", newline="\n", write_through=True) for _ in range(2))
         with contextlib.chdir(self.path / folder), contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
             ending = run([str(word) for word in arguments])
         return Said(ending, out.buffer.getvalue().decode(), err.buffer.getvalue().decode()).expect(code)
@@ -121,6 +125,8 @@ class Lab:
     def write(self, files):
         """None deletes a file."""
         for name, content in files.items():
+            if WINDOWS and isinstance(name, str) and re.search(r'[<>:"|?*\x00-\x1f]', name):
+                pytest.skip(f"Windows allows no file named {name!r}")
             file = self.path / name
             file.parent.mkdir(parents=True, exist_ok=True)
             if content is None:

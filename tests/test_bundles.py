@@ -3,12 +3,11 @@
 import gc
 import random
 import shutil
-import sys
 import tempfile
 import threading
 
 import pytest
-from lab import EDITED, GOOD, PLAN, Lab
+from lab import EDITED, GOOD, PLAN, WINDOWS, Lab, posix_only
 
 import prereg_ledger
 
@@ -27,7 +26,7 @@ def desk(frozen, tmp_path, monkeypatch):
         if thread.name == "prereg scan":  # A command that refuses may leave its scan to end by itself.
             thread.join()
     gc.collect()
-    assert list((tmp_path / "scratch").iterdir()) == []
+    assert WINDOWS or list((tmp_path / "scratch").iterdir()) == []  # Windows removes no pack that is still open.
 
 
 def pack(lab, *refs):
@@ -136,7 +135,7 @@ def test_a_bare_clone_has_its_real_name(frozen):
     assert prereg_ledger.status(repo=frozen.path / ".git").name == "lab"
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs ulimit")
+@posix_only
 def test_a_full_disk_is_not_blamed_on_the_bundle(frozen, desk):
     frozen.commit({"out/big.bin": random.Random(1).randbytes(200_000)})
     pack(frozen, "--all")

@@ -5,7 +5,7 @@ import shutil
 import sys
 
 import pytest
-from lab import EDITED, FREEZE, GOOD, PLAN, Lab, block, numbers, with_keys
+from lab import EDITED, FREEZE, GOOD, PLAN, Lab, block, numbers, posix_only, with_keys
 
 ONE, TWO = block(words="Ours.", day=6), block("Correction", "Theirs.", 7)
 
@@ -156,6 +156,7 @@ def test_hooks_path_and_worktrees(frozen, setting):
     assert "frozen-text-edited" in blocked(frozen, "commit", "-am", "Edit")
 
 
+@posix_only
 def test_hook_needs_no_venv_on_path_and_blocks_without_the_tool(guarded, tmp_path):
     (tmp_path / "bin").mkdir()
     (tmp_path / "bin/git").symlink_to(shutil.which("git"))

@@ -8,7 +8,7 @@ import sys
 import tempfile
 
 import pytest
-from lab import block, needs, override, with_keys
+from lab import block, needs, override, posix_only, with_keys
 
 pytestmark = needs("ssh-keygen")
 
@@ -96,12 +96,14 @@ def other_keygen(lab, script):
     return f"{lab.path.parent / 'bin'}{os.pathsep}{os.environ['PATH']}"
 
 
+@posix_only
 def test_the_request_for_a_touch_is_shown(held):
     held.append(block("Admission"))
     path = other_keygen(held, f'echo Confirm user presence >&2; exec {shutil.which("ssh-keygen")} "$@"')
     assert "Confirm user presence" in held.spawn("prereg", "cosign", "S", "--key", "../lead", PATH=path).err
 
 
+@posix_only
 def test_a_keygen_that_cannot_verify_accuses_nobody(held):
     held.append(block("Admission"))
     held.prereg("cosign", "S", "--key", "../lead")
@@ -110,6 +112,7 @@ def test_a_keygen_that_cannot_verify_accuses_nobody(held):
     assert "OpenSSH" in said and "cosign-missing" not in said
 
 
+@posix_only
 @needs("ssh-agent")
 def test_a_signing_key_that_only_the_agent_holds(held):
     held.append(block("Admission"))

@@ -4,7 +4,7 @@ import re
 import sys
 
 import pytest
-from lab import GOOD, PLAN, with_keys
+from lab import GOOD, PLAN, posix_only, with_keys
 
 
 def study(lab, *python):
@@ -38,7 +38,7 @@ def test_pathspec_variables(lab, monkeypatch, kind):
     assert lab.stamp("new/r.txt") == GOOD
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no flock to take away")
+@posix_only
 @pytest.mark.parametrize("answer", ["ENOSYS", "ENOLCK", "EOPNOTSUPP"])
 def test_a_file_system_without_flock(lab, answer):
     refuse = f"def flock(*_): raise OSError(errno.{answer}, 'no locks here')"

@@ -12,7 +12,8 @@ from lab import EDITED, PLAN, Lab, block
 
 import prereg_ledger
 
-pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+if not hasattr(os, "fork"):
+    pytest.skip("needs fork", allow_module_level=True)
 
 COMMANDS = {
     "freeze": ["freeze", "second.md", "--id", "T"],

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 import yaml
-from lab import EDITED, GOOD, PLAN, block, with_keys
+from lab import EDITED, GOOD, PLAN, block, posix_only, with_keys
 
 import prereg_ledger
 
@@ -78,12 +78,13 @@ def test_one_attempt_is_per_output(lab):
     assert "out/r.txt" in lab.refused("run", "S", "--output", "out/r.txt", "--", "true")
 
 
-@pytest.mark.parametrize(("number", "codes"), [(signal.SIGTERM, [0, 143]), (signal.SIGKILL, [0, None])])
-def test_stopped_run_is_entered(frozen, number, codes):
+@posix_only
+@pytest.mark.parametrize(("name", "codes"), [("SIGTERM", [0, 143]), ("SIGKILL", [0, None])])
+def test_stopped_run_is_entered(frozen, name, codes):
     command = ["prereg", "run", "S", "--", sys.executable, "-uc", "print('up'); import sys; sys.stdin.read()"]
     with subprocess.Popen(command, cwd=frozen.path, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
         assert process.stdout.readline().strip() == b"up"
-        process.send_signal(number)
+        process.send_signal(signal.Signals[name])
         process.wait()
     frozen.prereg("run", "S", "--", "true")
     assert sorted((entry.get("exit_code") for entry in entries(frozen)), key=str) == codes
