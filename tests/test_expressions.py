@@ -54,6 +54,7 @@ ROWS = "a,gap,arm,ok?,k\n1,1,x,FALSE,10\n2,NaN,x,false,20\n3,2,y,True,all\n"
         ("holm(t.a / 100)", ["0.03", "0.04", "0.04"]),
         ("any(t.k == '10')", True),
         ("all(t.arm != '')", True),
+        ("True and ｔｒｕｅ", True),
     ],
 )
 def test_exact_and_three_valued(expression, expected):

@@ -61,8 +61,10 @@ class Evaluator:
                 return Value([literal(words)], text=text, by_size=True)
             case ast.Name(id=name) if name in self.metrics:
                 return self.metrics[name]
-            case ast.Constant(value=bool()) | ast.Name():
-                return Value([CONSTANTS[text.lower()]], text=text, by_size=True)
+            case ast.Name(id=name):
+                return Value([CONSTANTS[name]], text=text, by_size=True)
+            case ast.Constant(value=bool(flag)):
+                return Value([flag], text=text, by_size=True)
             case ast.UnaryOp(op=ast.Not(), operand=operand):
                 x = of(operand)
                 return self._derived(by_known_row(operator.not_, [x], [x.flags()]), [x], "condition", text)
