@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import sys
 
 import pytest
 from lab import EDITED, FREEZE, GOOD, PLAN, Lab, block, numbers, posix_only, with_keys
@@ -92,8 +91,9 @@ def test_honest_work_and_remedies_get_in(guarded):
 @pytest.mark.parametrize("notes", ["More.\n", None])
 def test_unguarded_commit_loads_no_library(guarded, notes):
     guarded.stage({"code.py": "pass\n", "NOTES.txt": notes})
-    imports = guarded.spawn(sys.executable, "-X", "importtime", "-m", "prereg_ledger", "verify", "--staged").err
-    assert "prereg_ledger.git.quick" in imports
+    guarded.prereg("verify", "--staged")
+    imports = guarded.spawn("prereg-commit-hook", PYTHONPROFILEIMPORTTIME="1").err
+    assert "prereg_ledger.git.guards" in imports
     assert not [name for name in ("typer", "pygit2", "pydantic", "yaml") if name in imports]
 
 

@@ -47,12 +47,15 @@ def test_pinned_baseline_is_no_origin(lab):
     assert lab.stamp() == GOOD
 
 
+PROBE = "def probe(model):\n    return model.score()\n"
+
+
 @pytest.mark.parametrize("early", [None, "src/probe.py", "scratch.py"])
 def test_precedes(lab, early):
     if early:
-        lab.commit({early: "pass\n"})
+        lab.commit({early: PROBE})
     lab.freeze(with_keys("precedes: [src/]"))
-    lab.commit({**({early: None} if early else {}), "src/probe.py": "pass\n"})
+    lab.commit({**({early: None} if early else {}), "src/probe.py": PROBE})
     assert lab.rules() == (["built-before-freeze"] if early else [])
 
 

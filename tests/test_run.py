@@ -22,7 +22,7 @@ def test_run_passes_everything_on_and_stages_an_entry(frozen):
     said = frozen.spawn(
         "prereg", "run", "S", "--", "sh", "-c", f"{WRITE}; cat; echo oops >&2; exit 7", feed=b"in", code=7
     )
-    assert (said.out, said.err) == ("in", "oops\n")
+    assert said.out == "in" and said.err.startswith("oops\nprereg: Logged a run of S with exit code 7.")
     assert frozen.read("out/r.txt") == f"S {frozen.record().digest}\n"
     (entry,) = entries(frozen)
     digest = hashlib.sha256(frozen.read("out/r.txt").encode()).hexdigest()

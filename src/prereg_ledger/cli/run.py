@@ -1,9 +1,11 @@
+import sys
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
 import prereg_ledger as api
 from prereg_ledger.cli import options
+from prereg_ledger.render.screen import Screen
 
 
 def run(
@@ -17,4 +19,10 @@ def run(
 
     Example: prereg run DEPTH-1 -- python train.py --seed 1
     """
-    raise Exit(api.run(id, command, outputs=output or ()))
+    raise Exit(api.run(id, command, outputs=output or (), say=_say))
+
+
+def _say(line: str) -> None:
+    """The standard output is the experiment's own."""
+    with Screen(sys.stderr) as screen:
+        screen.text(line, lead="prereg: ")

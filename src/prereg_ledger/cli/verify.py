@@ -6,6 +6,7 @@ import prereg_ledger as api
 from prereg_ledger.cli import options
 from prereg_ledger.cli.formats import VerifyFormat
 from prereg_ledger.cli.output import deliver
+from prereg_ledger.commit_hook import has_nothing_to_check
 
 
 def verify(
@@ -22,5 +23,7 @@ def verify(
 
     Example: prereg verify --base origin/main --format github
     """
+    if staged and format == "text" and not (strict or rev or base or trusted or output) and has_nothing_to_check():
+        return
     report = api.verify(rev=rev, staged=staged, strict=strict, base=base, trusted=trusted, tsa_roots=tsa_roots)
     raise Exit(deliver(report, format, output))

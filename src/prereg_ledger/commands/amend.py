@@ -8,10 +8,11 @@ from collections.abc import Sequence
 
 from prereg_ledger.commands.shared.environment import ENVIRONMENT
 from prereg_ledger.commands.shared.gate_review import review_gates
+from prereg_ledger.commands.shared.looking import Looking
 from prereg_ledger.commands.shared.pins import repinning, require_pins
 from prereg_ledger.commands.shared.session import find_study
 from prereg_ledger.commands.shared.writing import Writer, Written, writing
-from prereg_ledger.core import protocols
+from prereg_ledger.core import claims, protocols
 from prereg_ledger.core.appending import State
 from prereg_ledger.core.model import SealedBlock, Study
 from prereg_ledger.errors import InvalidInput, PreregError, Refusal, Unproven, did_you_mean
@@ -29,7 +30,7 @@ from prereg_ledger.records.summary import check_size
 from prereg_ledger.text.canonical import UTF_8, canonical, digest, is_opaque, line_count
 from prereg_ledger.text.lines import scan
 from prereg_ledger.text.pathspecs import pathspec
-from prereg_ledger.text.visible import counted
+from prereg_ledger.text.visible import listed
 
 
 def amend(
@@ -87,9 +88,10 @@ def _amend(writer: Writer, study: Study, kind: Kind, data: bytes, suffix: str, r
     as_it_is = is_opaque(text) or bool(format_of(f"block{suffix}").convert)
     if as_it_is and (repinned or format_of(f"block{suffix}").inline_blocks):
         raise InvalidInput("the block is not text", "Give it with -m, or save it as Markdown in UTF-8.")
+    claimed: list[str] = []
     if not as_it_is:
         text, suffix = _as_block(text, kind, today) + (repinned and f"\n{repinned}"), ".md"
-        _check_keys(writer, study, text, commit)
+        claimed = _check_keys(writer, study, text, commit)
         data = text.encode()
     if as_it_is or not _takes_blocks(study.path, raw, state):
         path = f"{posixpath.splitext(study.path)[0]}.{kind}-{today}-{digest(text)[7:13]}{suffix}"
@@ -100,10 +102,11 @@ def _amend(writer: Writer, study: Study, kind: Kind, data: bytes, suffix: str, r
         writer.files[path], writer.sealed[path] = data, text
     else:
         _append(writer, study, state, raw, text, commit)
-    if study.results and kind not in ("outcome", "deviation", "note"):
-        writer.notes.append(
-            f"{study.id} has {counted(len(study.results), 'result')} already, which this does not govern."
-        )
+    earlier = [result.path for result in study.results] + [each.path for each in study.unkept]
+    if kind != "outcome":
+        earlier += Looking(writer).enter_unsighted(study, [*claims.claimed_globs(study), *claimed])
+    if earlier and kind not in ("outcome", "deviation", "note"):
+        writer.notes.append(f"This {kind} is late: it comes after {listed(earlier, 3)}.")
     if study.protocol and study.protocol.cosigners and (kind in ("amendment", "admission") or "```prereg" in text):
         writer.notes.append(f"It is not in force until it is co-signed: prereg cosign {study.id} --key FILE")
 
@@ -114,14 +117,17 @@ def _takes_blocks(path: str, raw: bytes, state: State) -> bool:
     return format_of(path).inline_blocks and is_utf_8 and not (is_opaque(state.frozen) or is_lfs_pointer(state.frozen))
 
 
-def _check_keys(writer: Writer, study: Study, text: str, commit: bool) -> None:
-    so_far = protocols.amended(study.protocol, study.blocks)
+def _check_keys(writer: Writer, study: Study, text: str, commit: bool) -> list[str]:
+    """Refuse keys that cannot be used, and give the globs that they claim."""
+    so_far, claimed = protocols.amended(study.protocol, study.blocks), []
     for block in split_appended("", text):
         if overrides := protocols.read_overrides(so_far, SealedBlock(block, "the new block", []), ENVIRONMENT):
             require_pins(writer, overrides.pins, commit)
+            claimed += [*overrides.claimed]
             so_far = (so_far or Protocol()).overridden(overrides)
             if overrides.model_fields_set & {"data", "metrics", "gates", "claims"}:
                 writer.notes += review_gates(so_far, override_source(block.text, "the new block", block.line))
+    return claimed
 
 
 def _append(writer: Writer, study: Study, state: State, raw: bytes, text: str, commit: bool) -> None:

@@ -6,7 +6,6 @@ from prereg_ledger.commands.shared.misplaced import require_ledger_at_root
 from prereg_ledger.commands.shared.session import examine
 from prereg_ledger.errors import PreregError
 from prereg_ledger.git.repo import Directory, Repo
-from prereg_ledger.git.worktree import trial_commit
 from prereg_ledger.report.model import Report
 
 if TYPE_CHECKING:
@@ -28,7 +27,9 @@ def verify(
     if staged:
         if rev or base or trusted:
             raise PreregError("--staged cannot be combined with --rev, --base or --trusted", "Run them one by one.")
-        return _verify_staged(opened, strict)
+        from prereg_ledger.commands.shared.staged import verify_staged
+
+        return verify_staged(opened, strict)
     judgement = inspect(opened, rev, base, trusted, tsa_roots)
     require_ledger_at_root(judgement, None if rev else opened)
     from prereg_ledger.judgement.assemble import assemble
@@ -55,15 +56,3 @@ def inspect(
             raise
     on_disk = not rev and repo.has_worktree
     return examine(repo, head, working_copy=on_disk, tsa_roots=tsa_roots, new_commits=new_commits, trusted=earlier)
-
-
-def _verify_staged(repo: Repo, strict: bool) -> Report:
-    repo.require_worktree()
-    head = repo.commit("HEAD")
-    judgement = examine(repo, trial_commit(repo, head))
-    from prereg_ledger.commands.shared.staged import as_staged
-    from prereg_ledger.judgement.assemble import assemble
-
-    report = as_staged(assemble(judgement), head, strict)
-    report.head = head
-    return report

@@ -1,16 +1,17 @@
 """Which files are a record's results."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from prereg_ledger.core.history import Change
 from prereg_ledger.core.model import Record
 from prereg_ledger.core.moves import File, Moves, Trail
-from prereg_ledger.ledger import layout
+from prereg_ledger.core.sightings import Event, Sightings, Timeline
+from prereg_ledger.ledger import layout, pointers
 from prereg_ledger.ledger.entries import Link
-from prereg_ledger.text import globs
+from prereg_ledger.text import globs, roles
 
-_PLACEHOLDERS = {".gitkeep", ".keep", ".gitignore", ".gitattributes"}
+_PLACEHOLDERS = {".gitkeep", ".keep", ".gitignore", ".gitattributes", ".dvcignore", ".DS_Store"}
 
 
 class Claim(NamedTuple):
@@ -19,15 +20,25 @@ class Claim(NamedTuple):
 
 
 def candidates(patterns: Sequence[str], paths: Sequence[str], ignore_case: bool = False) -> list[str]:
-    """The sorted paths that the globs match, without those that only hold a folder's place."""
+    """The sorted paths that the globs match, without pointers and files that only hold a folder's place."""
     return [path for path in globs.select(patterns, paths, ignore_case) if not _is_placeholder(path, patterns)]
 
 
 def _is_placeholder(path: str, patterns: Sequence[str]) -> bool:
     name = path.rpartition("/")[2]
     if name[:6].lower() == "readme":
-        return path not in patterns and globs.escape(path) not in patterns
-    return name in _PLACEHOLDERS or path.startswith(layout.LEDGER + "/")
+        return not _is_named(path, patterns)
+    return name in _PLACEHOLDERS or path.startswith(layout.LEDGER + "/") or pointers.is_dvc_pointer(path)
+
+
+def _is_named(path: str, patterns: Sequence[str]) -> bool:
+    return path in patterns or globs.escape(path) in patterns
+
+
+def result_candidates(patterns: Sequence[str], paths: Sequence[str], ignore_case: bool = False) -> list[str]:
+    """Those candidates that can be results. A script is one only where it is named in full."""
+    found = candidates(patterns, paths, ignore_case)
+    return [path for path in found if not roles.is_code(path) or _is_named(path, patterns)]
 
 
 def claims_of(record: Record) -> list[Claim]:
@@ -40,18 +51,30 @@ def claims_of(record: Record) -> list[Claim]:
     ]
 
 
-def claimed_paths(moves: Moves, record: Record, paths: Sequence[str]) -> set[str]:
-    """Those of the sorted paths that the record claims. A drop releases only files that come after it."""
-    graph, found = moves.history.graph, set()
-    drops = [Claim(link.drop, committed.commits) for link, committed in record.entries_of(Link) if link.drop]
+def claimed_globs(record: Record) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(glob for claim in claims_of(record) for glob in claim.globs))
+
+
+def table_globs(record: Record) -> list[str]:
+    """What the gates read, under the frozen keys or any amendment's."""
+    protocols = [record.protocol, *(sealed.overrides for sealed in record.blocks)]
+    return [glob for protocol in protocols if protocol for glob in protocol.table_globs.values()]
+
+
+def claimed_paths(record: Record, paths: Sequence[str], sightings: Sightings) -> set[str]:
+    """Those of the sorted paths that the record claims. A drop releases only files that it precedes."""
+    graph, ignore_case, found = sightings.history.graph, record.entry.ignore_case, set()
+    drops = {Event(committed.commits): link.drop for link, committed in record.entries_of(Link) if link.drop}
+    timeline = Timeline(graph, record.id, drops)
     for claim in claims_of(record):
-        matched = candidates(claim.globs, paths, record.entry.ignore_case)
+        matched = result_candidates(claim.globs, paths, ignore_case)
+        matched += globs.may_hold(claim.globs, sightings.history.folders)
         released = {
             path
-            for drop in drops
+            for drop, dropped in drops.items()
             if not graph.follows(claim.commits[0], drop.commits)
-            for path in globs.select(drop.globs, matched, record.entry.ignore_case)
-            if all(graph.follows(commit, drop.commits) for commit in moves.trail(path).commits)
+            for path in globs.select(dropped, sorted(matched), ignore_case)
+            if drop in timeline.before_all(sightings.of(record.id, sightings.moves.file(path)))
         }
         found |= set(matched) - released
     return found
@@ -67,18 +90,54 @@ def record_paths(records: Sequence[Record]) -> dict[str, Record]:
     return paths
 
 
-def claimed_files(moves: Moves, record: Record, records: Mapping[str, Record]) -> list[File]:
+def claimed_files(record: Record, records: Mapping[str, Record], sightings: Sightings) -> list[File]:
     """The record's results. `records` comes from `record_paths`."""
-    graph = moves.history.graph
+    moves, graph, tables = sightings.moves, sightings.history.graph, table_globs(record)
 
     def is_record(path: str) -> bool:
-        """Records are no results, but freezing a retrospective result afterwards does not make it vanish."""
+        """Records are no results, but freezing data or a retrospective result afterwards does not make it vanish."""
         if path not in records:
             return False
-        frozen_later = graph.follows(records[path].freezes[0], record.freezes)
-        return not frozen_later or all(graph.follows(commit, record.freezes) for commit in moves.trail(path).commits)
+        if not graph.follows(records[path].freezes[0], record.freezes):
+            return True
+        prospective = all(graph.follows(commit, record.freezes) for commit in moves.trail(path).commits)
+        return prospective and (records[path] is record or not globs.select(tables, [path]))
 
-    return moves.follow({path for path in claimed_paths(moves, record, moves.history.paths) if not is_record(path)})
+    paths = {path for path in claimed_paths(record, moves.history.paths, sightings) if not is_record(path)}
+    files = moves.follow(paths)
+    known = {path for file in files for path in file.trail.paths}
+    return sorted([*files, *_beside_moved_tables(moves, tables, files, known)], key=lambda file: file.path)
+
+
+def _beside_moved_tables(moves: Moves, tables: list[str], files: list[File], known: set[str]) -> Iterator[File]:
+    """The files that joined a table after its whole folder was moved. Each also goes by its name in the old folder."""
+    history = moves.history
+    for glob in tables:
+        old = globs.literal_prefix(glob).rpartition("/")[0] + "/"
+        moved: dict[str, int] = {}
+        for file in files:
+            for source in globs.select([glob], sorted(file.trail.paths[1:])):
+                for path in file.trail.paths:
+                    if path != source and ("/" + path).endswith("/" + source.removeprefix(old)):
+                        moved.setdefault(path.removesuffix(source.removeprefix(old)), history.of(path)[0].commit)
+        for new, commit in moved.items():
+            if any(history.blob(path, commit) for path in globs.select([glob], history.paths)):
+                continue
+            for path in candidates([globs.escape(new) + glob.removeprefix(old)], history.paths):
+                if path not in known and not history.graph.precedes(history.of(path)[0].commit, commit):
+                    for file in moves.follow({path}):
+                        known.update(file.trail.paths)
+                        file.trail.paths.append(old + path.removeprefix(new))
+                        yield file
+
+
+def data_files(record: Record, files: Sequence[File]) -> set[File]:
+    """The results that the gates read."""
+    if not (patterns := table_globs(record)):
+        return set()
+    paths = sorted({path for file in files for path in file.trail.paths})
+    read = {*globs.select(patterns, paths, record.entry.ignore_case), *globs.may_hold(patterns, paths)}
+    return {file for file in files if not file.inline and not read.isdisjoint(file.trail.paths)}
 
 
 def outcome(moves: Moves, record: Record) -> list[File]:

@@ -1,118 +1,182 @@
-"""Whether a result that came after the freeze may have been made before it."""
+"""Where else a result's content stood: the same, nearly the same, or in a file that it replaced."""
 
 import posixpath
-from collections.abc import Iterable
-from operator import itemgetter
-from typing import NamedTuple
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
 
-from prereg_ledger.core.history import Change, MissingObject
-from prereg_ledger.core.moves import File, Moves
-from prereg_ledger.text import globs
-from prereg_ledger.text.similarity import Lookalikes
+from prereg_ledger.core.history import Change
+from prereg_ledger.core.listings import Listing
+from prereg_ledger.core.moves import File
+from prereg_ledger.core.sightings import Likeness, Sighting, Sightings, in_commit, in_entry
+from prereg_ledger.text import gist, globs, roles
 
-SMALLEST_TWIN = 128
-
-
-class Origin(NamedTuple):
-    version: Change
-    account: str
-
-
-class Setting(NamedTuple):
-    """What makes a file old for one study, and which old blobs are no origin."""
-
-    freezes: list[int]
-    exempt: set[str]
-    seen: set[str]
+MAX_COMPARED_BYTES = 2**19
+COMPARED_VERSIONS = 8
+"""Of another file, so many versions are compared by their rows. An exact copy of any version is found."""
+_SMALLEST_UNREAD = 128
+_SIZE_RATIO = 4
 
 
 class Copies:
-    def __init__(self, moves: Moves, results: Iterable[File]) -> None:
-        self._moves, self._history = moves, moves.history
-        self._holders = self._history.holders({version.new for result in results for version in result.trail.versions})
-        for changes in self._holders.values():
-            changes.sort(key=itemgetter(0))
-        self._removed: dict[int, dict[str, str]] = {}
-        self._lookalikes: dict[int, Lookalikes] = {}
+    def __init__(self, sightings: Sightings, files: Iterable[File]) -> None:
+        self._moves, self._history, self._contents = sightings.moves, sightings.history, sightings.contents
+        self._versions: dict[str, list[Change]] = defaultdict(list)
+        for file in files:
+            for version in [] if file.inline else file.trail.versions:
+                self._versions[roles.suffix(version.path)].append(version)
+        own = {version.new for versions in self._versions.values() for version in versions}
+        self._listed: dict[str, list[Listing]] = defaultdict(list)
+        for listing in sightings.listings:
+            for name in {listing.content, *listing.fingerprint.names} - {""}:
+                self._listed[name].append(listing)
+        self._holders = self._history.holders(own | self._listed.keys())
+        self._others: dict[str, list[str]] = defaultdict(list)
+        for path in self._history.paths:
+            self._others[roles.suffix(path)].append(path)
+        self._alike: dict[str, dict[str, list[tuple[Likeness, str]]]] = {}
+        self._first: dict[str, list[Sighting]] = {}
 
-    def find(self, result: File, setting: Setting) -> Origin | None:
-        for version in () if result.inline else result.trail.versions:
-            if version.new not in setting.exempt:
-                account = self._pointer(version, setting) or self._twin(version, result, setting)
-                if account := account or self._rework(version, setting):
-                    return Origin(version, account)
-        return None
+    def of(self, file: File, is_early: Callable[[Sighting], bool], cleared: set[int]) -> Iterator[Sighting]:
+        """The early sightings that may be of this file."""
+        for version in [] if file.inline else file.trail.versions:
+            found = list(self._linked(version))
+            found += [(likeness, each) for likeness, content in self.alike(version) for each in self._earliest(content)]
+            for likeness, sighting in found:
+                counts = likeness == "submodule" or (sighting.path not in file.trail.paths and is_early(sighting))
+                if counts and (likeness != "same" or self.is_distinctive(version.new)):
+                    yield sighting._replace(copy=(likeness, version))
+            for sighting in filter(is_early, self._replaced(version, cleared)):
+                yield sighting._replace(copy=("replaced", version))
 
-    def _is_old(self, change: Change, setting: Setting) -> bool:
-        return not self._history.graph.follows(change.commit, setting.freezes)
+    def is_distinctive(self, content: str) -> bool:
+        if (data := self._contents.data(content, MAX_COMPARED_BYTES)) is not None:
+            return gist.is_distinctive(data)
+        size = self._contents.size(content)
+        return size is None or size >= _SMALLEST_UNREAD
 
-    def _name(self, change: Change) -> str:
-        return f"{change.path} in {self._history.graph.ids[change.commit][:7]}"
+    def is_setup(self, sighting: Sighting) -> bool:
+        """Whether this copy is one of code, configuration or the listing of an environment."""
+        if not sighting.copy or not (roles.is_setup(sighting.path) or roles.is_setup(sighting.copy[1].path)):
+            return False
+        return not gist.has_measurements(self._contents.data(sighting.copy[1].new, MAX_COMPARED_BYTES) or b"")
 
-    def _size(self, blob: str) -> int | None:
-        """None for an absent blob, which is a large one unless the clone leaves out small ones too."""
-        try:
-            return self._history.blobs.size(blob)
-        except MissingObject:
-            if self._history.blobs.omits_small_blobs():
-                raise
-            return None
+    def alike(self, version: Change) -> list[tuple[Likeness, str]]:
+        """The contents that say the same as a result's version, or nearly the same, its own among them."""
+        contents, kind = self._contents, roles.suffix(version.path)
+        if kind not in self._alike:
+            self._alike[kind] = self._compare(kind)
+        names = contents.stated_names(version.new)
+        if self._listed and len(names) == 1 and contents.data(version.new, MAX_COMPARED_BYTES):
+            names = contents.names(version.new)
+        same: list[tuple[Likeness, str]] = [("same", name) for name in sorted(names)]
+        return same + self._alike[kind].get(version.new, [])
 
-    def _is_tiny(self, blob: str) -> bool:
-        size = self._size(blob)
-        return size is not None and size < SMALLEST_TWIN
+    def _earliest(self, content: str) -> list[Sighting]:
+        """The sightings of a content, without those that cannot be its earliest."""
+        if content not in self._first:
+            first: dict[int, Sighting] = {}
+            for change in sorted(self._holders.get(content, ())):
+                if change.commit not in first and not self._history.graph.follows(change.commit, first):
+                    first[change.commit] = in_commit(change)
+            listed = {
+                (each.record, each.run and each.run.commit, each.declared): each
+                for each in reversed(self._listed.get(content, []))
+            }
+            self._first[content] = [
+                *first.values(),
+                *(each for listing in listed.values() for each in in_entry(listing)),
+            ]
+        return self._first[content]
 
-    def _twin(self, version: Change, result: File, setting: Setting) -> str | None:
-        holders = self._holders[version.new]
-        if len(holders) > 1:
-            older = (each for each in holders if each.path not in result.trail.paths and self._is_old(each, setting))
-            twin = next(older, None) if len(holders) < 20 or not self._is_tiny(version.new) else None
-            if twin and not self._is_tiny(version.new):
-                return f"The same bytes came in as {self._name(twin)}, which does not descend from the freeze."
-        return None
+    def _compare(self, kind: str) -> dict[str, list[tuple[Likeness, str]]]:
+        """For the contents of one kind of file, the others that say the same or nearly the same."""
+        history, contents = self._history, self._contents
+        own = {version.new for version in self._versions[kind]}
+        last = max(version.commit for version in self._versions[kind])
+        changes = [
+            change
+            for path in self._others[kind]
+            for change in [each for each in history.of(path) if each.new and each.commit <= last][-COMPARED_VERSIONS:]
+            if change.new not in own
+        ]
+        for change in changes:
+            if change.new not in self._listed:
+                self._holders[change.new].append(change)
+        sizes = {content: contents.size(content) for content in own.union(change.new for change in changes)}
+        own_sizes = sorted(filter(None, map(sizes.get, own)))
+        texts, by_size = {}, defaultdict(list)
+        for content, size in sizes.items():
+            at = bisect_left(own_sizes, (size or 0) / _SIZE_RATIO)
+            if size and at < len(own_sizes) and own_sizes[at] <= size * _SIZE_RATIO:
+                by_size[size].append(content)
+                if data := contents.data(content, MAX_COMPARED_BYTES):
+                    texts[content] = data
+        alike: dict[str, list[tuple[Likeness, str]]] = defaultdict(list)
+        for group in by_size.values():
+            # What a pointer stands for is compared by its hash, with the files of its size.
+            for outside in [each for each in group if history.is_outside(each)] if len(group) > 1 else []:
+                for other in group:
+                    if not history.is_outside(other) and contents.same(outside, other):
+                        alike[outside].append(("same", other))
+                        alike[other].append(("same", outside))
+        for likeness, content, source in _shared_rows(texts):
+            alike[content].append((likeness, source))
+        return alike
 
-    def _pointer(self, version: Change, setting: Setting) -> str | None:
+    def _linked(self, version: Change) -> Iterator[tuple[Likeness, Sighting]]:
         """A link or a submodule is new itself, and says nothing of the age of what it points at."""
         history = self._history
         if version.new in history.changes.submodules:
-            return "It is a submodule, whose own history is not checked."
-        if version.new in history.changes.symlinks:
+            yield "submodule", Sighting(0, version.path, version.new, "pointer")
+        elif version.new in history.changes.symlinks:
             link = history.blobs.read(version.new).decode(errors="replace")
             target = posixpath.normpath(posixpath.join(posixpath.dirname(version.path), link))
             for path in globs.select([globs.escape(target)], history.paths):
-                for change in self._moves.trail(path).introductions:
-                    if self._is_old(change, setting) and change.new not in setting.exempt:
-                        return f"It links to {self._name(change)}, which does not descend from the freeze."
-        return None
+                yield from (("link", in_commit(change)) for change in self._moves.trail(path).introductions)
 
-    def _rework(self, version: Change, setting: Setting) -> str | None:
-        """An older, similar file that the version's commit deletes; through any number of such steps."""
-        waiting, done = [version], {version}
+    def _replaced(self, version: Change, cleared: set[int]) -> Iterator[Sighting]:
+        """The versions of similar files that the version's commit deletes; through any number of such steps."""
+        moves = self._moves
+        waiting, reached = [version], {version}
         while waiting:
-            for path, blob in self._replaced(waiting.pop()):
-                if blob in setting.exempt:
-                    continue
-                for change in self._moves.trail(path).versions:
-                    if change in done or not self._history.graph.precedes(change.commit, version.commit):
-                        continue
-                    if self._is_old(change, setting) or change.path in setting.seen:
-                        return f"It replaces a similar file, {self._name(change)}, which is older than the freeze."
-                    done.add(change)
-                    waiting.append(change)
-        return None
+            current = waiting.pop()
+            for path in [] if current.commit in cleared else moves.replaced_by(current):
+                for change in moves.deleted(current.commit)[path]:
+                    if change not in reached:
+                        reached.add(change)
+                        waiting.append(change)
+                        yield in_commit(change)
 
-    def _replaced(self, version: Change) -> list[tuple[str, str]]:
-        commit = version.commit
-        if commit not in self._removed:
-            gone = self._history.removed(commit)
-            self._removed[commit] = {path: blob for path, blob in gone.items() if not self._moves.targets(path, commit)}
-        removed = self._removed[commit]
-        if not removed or self._size(version.new) is None:
-            return []
-        if commit not in self._lookalikes:
-            sized = {path: blob for path, blob in removed.items() if (self._size(blob) or 0) >= SMALLEST_TWIN}
-            self._lookalikes[commit] = Lookalikes(
-                {path: self._history.blobs.read(blob) for path, blob in sized.items()}
-            )
-        similar = self._lookalikes[commit].similar_to(self._history.blobs.read(version.new))
-        return [(path, removed[path]) for path in similar]
+    def cleared(self, files: Iterable[File], is_early: Callable[[Sighting], bool]) -> set[int]:
+        """The commits of these files that delete nothing early, directly or in steps. They need no comparison."""
+        moves, cleared = self._moves, set()
+        commits = {version.commit for file in files for version in file.trail.versions}
+        for commit in sorted(commits):
+            pasts = (change for past in moves.deleted(commit).values() for change in past)
+            if not any(
+                is_early(in_commit(change)) or (change.commit not in cleared and moves.deleted(change.commit))
+                for change in pasts
+            ):
+                cleared.add(commit)
+        return cleared
+
+
+def _shared_rows(texts: dict[str, bytes]) -> Iterator[tuple[Likeness, str, str]]:
+    """Each content with a possible source: one whose rows are the same, or all among the other's and half of them."""
+    rows = {content: frozenset(map(hash, gist.rows(data))) for content, data in texts.items()}
+    counts = Counter(row for own in rows.values() for row in own)
+    # Whatever holds all of a text's rows holds its rarest one.
+    by_rarest = defaultdict(list)
+    for content, own in rows.items():
+        if own and counts[rarest := min(own, key=counts.__getitem__)] > 1 and gist.is_distinctive(texts[content]):
+            by_rarest[rarest].append(content)
+    for whole, own in rows.items():
+        for part in sorted(part for row in own.intersection(by_rarest) for part in by_rarest[row] if part != whole):
+            if rows[part] == own:
+                yield "same", part, whole
+            elif rows[part] < own and 2 * len(rows[part]) >= len(own) and gist.has_figures(texts[part]):
+                yield "near", part, whole
+                # Settings that a result repeats beside its own values are not its source.
+                if not gist.is_one_object(texts[part]) or gist.has_measurements(texts[part]):
+                    yield "near", whole, part

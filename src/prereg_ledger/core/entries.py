@@ -42,9 +42,7 @@ class Ledger:
 
 def read_ledger(history: History) -> Ledger:
     entries, damage, incomplete = [], [], []
-    paths = globs.select([layout.LEDGER], history.paths)
-    history.prefetch(history.blobs_of(paths))
-    for path in paths:
+    for path in globs.select([layout.LEDGER], history.paths):
         if owner := layout.owner(path):
             try:
                 committed, own_damage = _follow(history, path)

@@ -54,6 +54,10 @@ class Graph:
         floor, above = self._reach.get(later) or self._ancestors(later)
         return earlier < floor or bool(above >> (earlier - floor) & 1)
 
+    def floor(self, commit: int) -> int:
+        """Every commit with a lower number is this commit or its ancestor."""
+        return self._ancestors(commit)[0]
+
     def reaches(self, earlier: int, later: int) -> bool:
         return earlier == later or self.precedes(earlier, later)
 

@@ -2,17 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from operator import itemgetter
 from typing import NamedTuple, Protocol
 
 from prereg_ledger.core.graph import Graph
+from prereg_ledger.ledger import pointers
 from prereg_ledger.text.canonical import ENCODINGS, MAX_RECORD_BYTES, canonical, opaque
 
 SHALLOW = "this is a shallow clone"
 _COMMIT = itemgetter(0)
-_PREFETCHED_BYTES = 2**18
 _KEPT_BYTES = 4096  # Finding a small blob again costs more than keeping it.
 
 
@@ -25,6 +25,11 @@ class Change(NamedTuple):
     new: str
 
 
+def is_hash(content: str) -> bool:
+    """Whether a content is known by a hash of its bytes, such as `sha256:…`, and not by a blob id."""
+    return ":" in content
+
+
 class MissingObject(Exception):
     """A blob that this clone does not hold. Never the same as "no such file"."""
 
@@ -34,7 +39,6 @@ class Blobs(Protocol):
 
     def size(self, blob: str) -> int: ...
 
-    def read_many(self, blobs: Iterable[str], limit: int) -> dict[str, bytes | None]: ...
     def omits_small_blobs(self) -> bool: ...
 
 
@@ -57,12 +61,31 @@ class History:
         self.gap = gap
         """Why commits or trees are missing, if they are."""
         self._texts: dict[tuple[str, tuple[str, ...]], str] = {}
-        self._small: dict[str, bytes | None] = {}
+        self._small: dict[str, bytes] = {}
+        self._sizes: dict[str, int | None] = {}
+
+    def with_changes(self, by_path: dict[str, list[Change]], gap: str | None) -> "History":
+        """This history, with these in place of the paths' own changes."""
+        if not (by_path or gap):
+            return self
+        by_commit = dict(self.changes.by_commit)
+        added: dict[int, list[Change]] = {change.commit: [] for path in by_path for change in self.of(path)}
+        for change in (change for changes in by_path.values() for change in changes):
+            added.setdefault(change.commit, []).append(change)
+        for commit, changes in added.items():
+            by_commit[commit] = [each for each in by_commit.get(commit, ()) if each.path not in by_path] + changes
+        changed = replace(self.changes, by_path={**self.changes.by_path, **by_path}, by_commit=by_commit)
+        return History(self.graph, changed, self.blobs, self.gap or gap)
 
     @cached_property
     def paths(self) -> list[str]:
         """Every path that ever held a non-empty file, sorted."""
         return sorted(self.changes.by_path)
+
+    @cached_property
+    def folders(self) -> list[str]:
+        """The paths that stand for a DVC folder whose listing is not at hand."""
+        return [path for path in self.paths if path.endswith("/")]
 
     def of(self, path: str) -> list[Change]:
         return self.changes.by_path.get(path, [])
@@ -78,29 +101,37 @@ class History:
             return changes[0].new
         return self.blob(path, self.graph.head) if changes else ""
 
-    def prefetch(self, blobs: Iterable[str]) -> None:
-        """Read these blobs at once, which is quicker than asking for each."""
-        self._small.update(self.blobs.read_many((blob for blob in blobs if blob not in self._small), _PREFETCHED_BYTES))
-
     def blobs_of(self, paths: Iterable[str]) -> list[str]:
         """All that these paths ever held."""
         return [change.new for path in paths for change in self.of(path) if change.new]
 
     def size(self, blob: str) -> int | None:
-        """None for a submodule, and for a blob that this clone left out because it is large."""
-        if (data := self._small.get(blob)) is not None:
-            return len(data)
-        try:
-            return None if blob in self.changes.submodules else self.blobs.size(blob)
-        except MissingObject:
-            if self.blobs.omits_small_blobs():
-                raise
-            return None
+        """None for what is no blob, and for a blob that this clone left out because it is large."""
+        if blob not in self._sizes:
+            try:
+                self._sizes[blob] = self.blobs.size(blob) if self.holds(blob) else None
+            except MissingObject:
+                if self.blobs.omits_small_blobs():
+                    raise
+                return None
+        return self._sizes[blob]
+
+    def holds(self, content: str) -> bool:
+        """Whether the content is a blob."""
+        return bool(content) and not (is_hash(content) or content in self.changes.submodules)
+
+    def lfs_target(self, blob: str) -> pointers.Target | None:
+        small = (self.size(blob) or pointers.MAX_LFS_POINTER_BYTES) < pointers.MAX_LFS_POINTER_BYTES
+        return pointers.lfs_target(self.read(blob) or b"") if small else None
+
+    def is_outside(self, content: str) -> bool:
+        """Whether git holds only a hash of the content."""
+        return is_hash(content) or bool(self.lfs_target(content))
 
     def read(self, blob: str, limit: int = MAX_RECORD_BYTES) -> bytes | None:
-        """A blob's bytes; None if there are more than the limit."""
+        """A blob's bytes; None if there are more than the limit, or if it is no blob."""
         data = self._small.get(blob)
-        if data is None and self.blobs.size(blob) <= limit:
+        if data is None and self.holds(blob) and (self._sizes.get(blob) or self.blobs.size(blob)) <= limit:
             data = self.blobs.read(blob)
             if len(data) <= _KEPT_BYTES:
                 self._small[blob] = data
@@ -109,7 +140,7 @@ class History:
     def text(self, blob: str, encodings: tuple[str, ...] = ENCODINGS) -> str:
         """A blob's canonical text. A submodule, or a file too large to be a record, is opaque."""
         if (blob, encodings) not in self._texts:
-            data = None if blob in self.changes.submodules else self.read(blob)
+            data = self.read(blob)
             self._texts[blob, encodings] = opaque(blob) if data is None else canonical(data, encodings)
         return self._texts[blob, encodings]
 

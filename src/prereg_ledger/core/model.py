@@ -5,11 +5,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
+from prereg_ledger.core.copies import Copies
 from prereg_ledger.core.entries import CommittedEntry, Ledger
-from prereg_ledger.core.history import History
+from prereg_ledger.core.history import Change, MissingObject
 from prereg_ledger.core.moves import File, Moves
+from prereg_ledger.core.outside import ReadCached
 from prereg_ledger.core.seals import SealedFile
-from prereg_ledger.core.sightings import Sighting, Step
+from prereg_ledger.core.sightings import Sighting, Sightings, Step
 from prereg_ledger.core.stamp import Relation, Stamp
 from prereg_ledger.errors import InvalidInput
 from prereg_ledger.ledger.blocks import Block
@@ -32,6 +34,10 @@ class SealedBlock:
     overrides: Protocol | None = None
     signatures: dict[str, list[int]] = field(default_factory=dict)
     """For each co-signer whose signature it needs, the commits that brought a valid one."""
+
+    @property
+    def key(self) -> str | None:
+        return None if self.frozen else self.block.key
 
 
 class InvalidKeys(NamedTuple):
@@ -97,29 +103,49 @@ class Result(File):
     """What counts as the freeze for this result."""
     audited: bool = False
     """Whether that is the record's baseline."""
-    governing: frozenset[SealedBlock] = frozenset()
-    """The blocks that precede every sighting."""
+    declared: bool = False
+    """Whether the record's author says that it existed at the freeze."""
+    is_data: bool = False
+    """Whether gates read it."""
+    governing: frozenset[Step] = frozenset()
+    """The blocks and events that precede every sighting."""
     in_force: tuple[SealedBlock, ...] = ()
-    """Those of them that restate keys or admit, and whose co-signs precede every sighting too."""
+    """The blocks among them that amend or admit, and whose co-signs precede every sighting too."""
     protocol: Protocol | None = None
+
+    @property
+    def introduced(self) -> int:
+        """The commit that brought the version which the stamp speaks of."""
+        if self.deciding.copy:
+            return self.deciding.copy[1].commit
+        return self.trail.introductions[0].commit if self.deciding.listing else self.deciding.commit
 
 
 @dataclass(frozen=True, eq=False)
 class Study(Record):
     """A record with its results."""
 
-    globs: tuple[str, ...] = ()
     results: tuple[Result, ...] = ()
+    no_results: frozenset[str] = frozenset()
+    """Claimed files that are copies of code or configuration."""
+    unkept: tuple[Sighting, ...] = ()
+    """Results that its entries saw, and that neither git nor a hash has kept."""
+    before_results: frozenset[Step] = frozenset()
+    """The blocks and events that precede all of both."""
+    before_gates: tuple[SealedBlock, ...] = ()
+    """The blocks that are in force for all of both, declared results aside. Only these can change the verdict."""
+    late_links: frozenset[CommittedEntry] = frozenset()
 
 
 @dataclass(frozen=True)
 class Verification:
     """All that the core finds in one history."""
 
-    history: History
-    moves: Moves
     ledger: Ledger
+    sightings: Sightings
+    copies: Copies
     studies: dict[str, Study]
+    invalid_pointers: dict[Change, InvalidInput | MissingObject] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -132,3 +158,4 @@ class Environment:
     """Raises InvalidInput for gates that cannot be evaluated."""
     with_past: Callable[[Moves, Record], Record]
     """Gives an adopted record its baseline, and dates blocks that are older than the freeze."""
+    read_cached: ReadCached = lambda path, content: None

@@ -1,13 +1,16 @@
 """The one tracer of moves. A move is a commit that deletes one path and adds the same content at another."""
 
 import posixpath
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from prereg_ledger.core.history import Change, History, MissingObject
 from prereg_ledger.text.canonical import is_opaque
+from prereg_ledger.text.gist import is_trivial
 from prereg_ledger.text.similarity import Lookalikes
+
+_SMALLEST_REPLACED = 128
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +50,9 @@ class Moves:
     def __init__(self, history: History) -> None:
         self.history = history
         self._moved: dict[int, _Moved] = {}
+        self._deleted: dict[int, dict[str, list[Change]]] = {}
+        self._replaced: dict[Change, list[str]] = {}
+        self._replaceable: dict[int, Lookalikes] = {}
 
     def targets(self, path: str, commit: int) -> list[str]:
         """Where the commit moved this path to."""
@@ -120,6 +126,30 @@ class Moves:
             others[other] = self.history.blob(other, commit)
         return None if is_opaque(texts[1]) else next(iter(self.lookalikes(others).similar_to(texts[1].encode())), None)
 
+    def deleted(self, commit: int) -> dict[str, list[Change]]:
+        """The files that a commit deletes and does not move, each with its versions until then."""
+        if commit not in self._deleted:
+            precedes = self.history.graph.precedes
+            self._deleted[commit] = {
+                path: [version for version in self.trail(path).versions if precedes(version.commit, commit)]
+                for path in self.history.removed(commit)
+                if not self.targets(path, commit)
+            }
+        return self._deleted[commit]
+
+    def replaced_by(self, version: Change) -> list[str]:
+        """The files that a version's commit deletes and that are at least half like it, the closest first."""
+        history, commit = self.history, version.commit
+        if version in self._replaced:
+            return self._replaced[version]
+        if not self.deleted(commit) or history.size(version.new) is None or history.lfs_target(version.new):
+            return []
+        if commit not in self._replaceable:
+            gone = {path: blob for path, blob in history.removed(commit).items() if path in self.deleted(commit)}
+            sized = {path: blob for path, blob in gone.items() if (history.size(blob) or 0) >= _SMALLEST_REPLACED}
+            self._replaceable[commit] = Lookalikes({path: history.blobs.read(blob) for path, blob in sized.items()})
+        return self._replaced.setdefault(version, self._replaceable[commit].similar_to(history.blobs.read(version.new)))
+
     def lookalikes(self, blobs: dict[str, str]) -> Lookalikes:
         """An index of those of these files that are at hand and small enough to be records."""
         contents = {}
@@ -137,14 +167,33 @@ class Moves:
             sides: dict[str, tuple[list[str], list[str]]] = {}
             for path, blob in self.history.removed(commit).items():
                 sides.setdefault(blob, ([], []))[0].append(path)
-            for change in self.history.changes.by_commit.get(commit, ()) if sides else ():
+            for change in self.history.changes.by_commit.get(commit, ()):
                 if change.new in sides and self.history.introduces(change):
                     sides[change.new][1].append(change.path)
-            for gone, added in sides.values():
-                for source, target in _pair(gone, added):
+            pairs = [(blob, *pair) for blob, (gone, added) in sides.items() for pair in _pair(gone, added)]
+            folders = Counter(_folders(source, target) for _, source, target in pairs)
+            for blob, source, target in pairs:
+                # Two markers such as `[]` are one file only if their names or their neighbours say so.
+                old, new = _folders(source, target)
+                if old == new or folders[old, new] > 1 or _stem(source) == _stem(target) or not self._is_marker(blob):
                     moved.sources[target].append(source)
                     moved.targets[source].append(target)
         return self._moved[commit]
+
+    def _is_marker(self, blob: str) -> bool:
+        try:
+            data = self.history.read(blob, 32)
+        except MissingObject:
+            return False
+        return data is not None and is_trivial(data)
+
+
+def _folders(source: str, target: str) -> tuple[str, str]:
+    return posixpath.dirname(source), posixpath.dirname(target)
+
+
+def _stem(path: str) -> str:
+    return posixpath.basename(path).partition(".")[0]
 
 
 def _pair(gone: list[str], added: list[str]) -> Iterator[tuple[str, str]]:

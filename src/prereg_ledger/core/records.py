@@ -10,6 +10,7 @@ from prereg_ledger.core.history import MissingObject
 from prereg_ledger.core.model import Environment, Record, SealedBlock
 from prereg_ledger.core.moves import Moves
 from prereg_ledger.core.seals import SealedFile, follow_seal
+from prereg_ledger.errors import Unproven
 from prereg_ledger.ledger import layout
 from prereg_ledger.ledger.blocks import Block, make_block
 from prereg_ledger.ledger.entries import BlockFile, Freeze
@@ -24,7 +25,6 @@ def read_records(moves: Moves, ledger: Ledger, environment: Environment) -> list
     frozen_at = defaultdict(list)
     for record in unread:
         frozen_at[record.entry.path].append(record.freezes)
-    history.prefetch(history.blobs_of(frozen_at))
 
     def is_free(path: str, commit: int) -> bool:
         """A record's path is open to other files only once it is added anew, after that record's freeze."""
@@ -37,6 +37,8 @@ def read_records(moves: Moves, ledger: Ledger, environment: Environment) -> list
             records.append(protocols.with_protocol(_with_blocks_in_order(with_past), environment))
         except MissingObject:
             records.append(replace(record, missing=ABSENT))
+        except Unproven as error:
+            records.append(replace(record, missing=f"{error.message}. {error.fix}".rstrip(". ")))
     superseded = {name for record in records for name in protocols.superseded_by(record)}
     return [_with_state(record, record.id.casefold() in superseded) for record in records]
 

@@ -4,13 +4,14 @@ import heapq
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from operator import itemgetter
 
 from prereg_ledger.core.appending import Edit, State, advance
 from prereg_ledger.core.graph import Graph
 from prereg_ledger.core.moves import Moves
 from prereg_ledger.ledger.entries import BlockFile, Freeze, Seal
-from prereg_ledger.text.canonical import UTF_8, digest, first_lines, is_opaque
+from prereg_ledger.text.canonical import UTF_8, digest, first_lines, is_opaque, sha256
 
 _COMMIT = itemgetter(0)
 
@@ -36,6 +37,10 @@ class SealedFile:
     @property
     def paths(self) -> set[str]:
         return {state.path for _, state in self.states}
+
+    @property
+    def was_damaged(self) -> bool:
+        return bool(self.edits or self.mismatches)
 
     def at(self, graph: Graph, commit: int) -> State | None:
         """The state at a commit; None if the entry is not among its ancestors."""
@@ -108,8 +113,19 @@ class _Reader:
             # Format 1 sealed a file in another encoding as bytes, so there it is text only if that makes it whole.
             decoded = history.text(blob)
             text = decoded if self._version > 1 or self._frozen_part(decoded) else text
+        if self.blobs and text not in self.blobs and (same := self._through_lfs(blob)):
+            return same
         self.blobs[text] = blob
         return text
+
+    def _through_lfs(self, blob: str) -> str | None:
+        """The text of an earlier version, if this blob is that version moved into Git LFS or out of it."""
+        target = self._history.lfs_target
+        for text, earlier in islice(reversed(self.blobs.items()), 2):
+            for pointer, content in ((blob, earlier), (earlier, blob)):
+                if (stated := target(pointer)) and stated.content == sha256(self._history.read(content) or b""):
+                    return text
+        return None
 
     def path_at_start(self, commit: int) -> str:
         """Where the file is in its entry's commit. A squash may have folded a move into it."""

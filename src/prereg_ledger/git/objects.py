@@ -1,25 +1,30 @@
 """Reads blobs, and checks each against its id."""
 
+import hashlib
 import os
 import subprocess
 import weakref
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from prereg_ledger.core.history import Blobs, MissingObject
 from prereg_ledger.errors import PreregError
-from prereg_ledger.git.batch import blob_id, read_many
 from prereg_ledger.git.repo import Repo
-
-if TYPE_CHECKING:
-    import pygit2
 
 _T = TypeVar("_T")
 
 
+def blob_id(repo: Repo, data: bytes) -> str:
+    return hashlib.new(repo.hash_name, b"blob %d\0%b" % (len(data), data)).hexdigest()
+
+
 def open_blobs(repo: Repo) -> Blobs:
-    return _Sha1Store(repo) if repo.hash_name == "sha1" else _Sha256Store(repo)
+    """pygit2 reads no SHA-256 objects, and cannot be loaded on a machine without CA certificates."""
+    try:
+        return _Pygit2(repo) if repo.hash_name == "sha1" else _CatFile(repo)
+    except Exception:  # On import, pygit2 raises an error type of its own.
+        return _CatFile(repo)
 
 
 def _corrupt(blob: str) -> PreregError:
@@ -29,40 +34,34 @@ def _corrupt(blob: str) -> PreregError:
 class _Store:
     def __init__(self, repo: Repo) -> None:
         self._repo = repo
-        self._filters: str | None = None
 
-    def read_many(self, blobs: Iterable[str], limit: int) -> dict[str, bytes | None]:
-        return read_many(self._repo, blobs, limit)
+    @cached_property
+    def _filters(self) -> list[str]:
+        return (self._repo.ask("config", "--get-regexp", r"^remote\..*\.partialclonefilter$") or "").splitlines()
 
     def omits_small_blobs(self) -> bool:
         """Whether this is a partial clone that leaves out more than large files."""
-        if self._filters is None:
-            self._filters = self._repo.ask("config", "--get-regexp", r"^remote\..*\.partialclonefilter$") or ""
-        return any("blob:limit=" not in line for line in self._filters.splitlines())
+        return any("blob:limit=" not in line for line in self._filters)
 
 
-class _Sha1Store(_Store):
+class _Pygit2(_Store):
     """The object store alone: pygit2 cannot open every kind of repository, but it can open this."""
+
+    def __init__(self, repo: Repo) -> None:
+        import pygit2
+
+        super().__init__(repo)
+        self._damage = (pygit2.GitError, OSError, ValueError)
+        self._odb = pygit2.Odb(repo.objects_dir)
+        # During pre-receive the objects directory is a quarantine, and the real one is named here.
+        for alternate in filter(None, repo.environment.get("GIT_ALTERNATE_OBJECT_DIRECTORIES", "").split(os.pathsep)):
+            self._odb.add_disk_alternate(alternate)
 
     def read(self, blob: str) -> bytes:
         return self._look_up(self._odb.read, blob)
 
     def size(self, blob: str) -> int:
         return self._look_up(self._odb.read_header, blob)
-
-    @cached_property
-    def _odb(self) -> "pygit2.Odb":
-        try:
-            import pygit2
-        except Exception as error:  # pygit2 sets up TLS on import, and raises its own error type if it cannot.
-            fix = f"If CA certificates are missing, install them or set SSL_CERT_DIR={os.path.dirname(os.__file__)}"
-            raise PreregError(f"pygit2 cannot be loaded: {error}", fix) from None
-        self._damage = (pygit2.GitError, OSError, ValueError)
-        odb = pygit2.Odb(self._repo.objects_dir)
-        # During pre-receive the objects directory is a quarantine, and the real one is named here.
-        for alternate in filter(None, os.environ.get("GIT_ALTERNATE_OBJECT_DIRECTORIES", "").split(os.pathsep)):
-            odb.add_disk_alternate(alternate)
-        return odb
 
     def _look_up(self, method: Callable[[str], tuple[object, _T]], blob: str) -> _T:
         try:
@@ -73,8 +72,8 @@ class _Sha1Store(_Store):
             raise _corrupt(blob) from None
 
 
-class _Sha256Store(_Store):
-    """pygit2 reads no SHA-256 objects, so `git cat-file` serves them all."""
+class _CatFile(_Store):
+    """One running `git cat-file` for contents, and one for sizes."""
 
     def __init__(self, repo: Repo) -> None:
         super().__init__(repo)

@@ -44,6 +44,11 @@ def as_text(output: bytes) -> str:
     return output.decode(errors="backslashreplace")
 
 
+def entry_name(path: str) -> str:
+    """A path on disk as the history and the ledger spell it, also if it is not UTF-8."""
+    return as_text(os.fsencode(path))
+
+
 def nul_joined(paths: list[str]) -> bytes:
     return b"".join(os.fsencode(path) + b"\0" for path in paths)
 

@@ -1,15 +1,17 @@
-"""The working copy, the index and the other local branches."""
+"""The working copy and the index."""
 
+import hashlib
 import os
 from collections.abc import Iterable, Iterator
 
-from prereg_ledger.core.history import Changes
+from prereg_ledger.core.history import is_hash
 from prereg_ledger.errors import PreregError
-from prereg_ledger.git.batch import blob_id
+from prereg_ledger.git.folders import Folders
+from prereg_ledger.git.objects import blob_id
+from prereg_ledger.git.program import entry_name
 from prereg_ledger.git.repo import Repo, as_text
-from prereg_ledger.git.scan import DIFF_TREE, add_changes
 from prereg_ledger.text.canonical import MAX_RECORD_BYTES
-from prereg_ledger.text.globs import literal_prefix, select
+from prereg_ledger.text.globs import forms, select
 
 _TRIAL_IDENTITY = {f"GIT_{role}_{key}": "prereg" for role in ("AUTHOR", "COMMITTER") for key in ("NAME", "EMAIL")}
 _MAX_PATHSPECS = 100
@@ -18,7 +20,7 @@ _MAX_PATHSPECS = 100
 class WorkingCopy:
     def __init__(self, repo: Repo) -> None:
         repo.require_worktree()
-        self._repo = repo
+        self._repo, self._folders = repo, Folders(repo.root)
         self._newcomers: list[str] | None = None
 
     def raw(self, path: str) -> bytes | None:
@@ -55,10 +57,32 @@ class WorkingCopy:
             same |= {path for path in left_out if path in found and found[path] is None}
         return {path: data for path, data in found.items() if path not in same}
 
-    def differing(self, pins: tuple[str, ...], blobs: dict[str, str]) -> list[str]:
-        """The files under these globs that are not these blobs: changed, missing or new."""
-        new = [path for path in select(pins, self.files_near(pins, ignored=False)) if path not in blobs]
-        return sorted([*self.changed(blobs), *new])
+    def differing(self, pins: tuple[str, ...], contents: dict[str, str]) -> list[str]:
+        """The files under these globs that do not hold these contents: changed, missing or new."""
+        new = [path for path in select(pins, self.files_near(pins)) if path not in contents]
+        hashed = {path: content for path, content in contents.items() if is_hash(content) and not path.endswith("/")}
+        blobs = {path: content for path, content in contents.items() if not is_hash(content)}
+        unlike = [path for path, content in hashed.items() if not self._has_hash(path, content)]
+        return sorted({*self.changed(blobs), *unlike, *new} - set(self.ignored(new)))
+
+    def _has_hash(self, path: str, content: str) -> bool:
+        kind, _, expected = content.partition(":")
+        try:
+            with open(self._repo.absolute(path), "rb") as file:
+                return (
+                    hashlib.file_digest(file, lambda: hashlib.new(kind, usedforsecurity=False)).hexdigest() == expected
+                )
+        except (FileNotFoundError, IsADirectoryError):
+            return False
+
+    def modified(self) -> list[str]:
+        """The sorted tracked files that exist, and differ from HEAD."""
+        flags = ("-z", "--name-only", "--no-renames", "--no-ext-diff", "--no-relative", "--ignore-submodules=all")
+        listed = self._repo.run(
+            "-c", "diff.autoRefreshIndex=true", "diff", *flags, "HEAD", "--", env={"GIT_OPTIONAL_LOCKS": "0"}
+        )
+        paths = filter(None, os.fsdecode(listed).split("\0"))
+        return sorted(path for path in paths if os.path.isfile(self._repo.absolute(path)))
 
     def newcomers(self) -> Iterator[tuple[str, bytes]]:
         if self._newcomers is None:
@@ -69,39 +93,19 @@ class WorkingCopy:
             if os.path.isfile(full) and os.path.getsize(full) <= MAX_RECORD_BYTES:
                 yield path, self.raw(path) or b""
 
-    def files_near(self, globs: Iterable[str], ignored: bool = True) -> list[str]:
-        """The sorted non-empty files on disk in the folders that these globs start in."""
-        prefixes = {literal_prefix(glob) for glob in globs if not glob.startswith("!")}
-        if not prefixes:
-            return []
-        # A pathspec cannot end in the middle of a name, so such a prefix becomes a pattern over one folder.
-        specs = [f":(glob){prefix}{rest}" for prefix in sorted(prefixes) for rest in ("*", "*/**")]
-        specs = specs if len(specs) <= _MAX_PATHSPECS else []
-        flags = ["--cached", "--others", *([] if ignored else ["--exclude-standard"])]
-        listed = self._repo.run("ls-files", "-z", *flags, "--", *specs, env={"GIT_LITERAL_PATHSPECS": "0"})
-        paths = {path for path in os.fsdecode(listed).split("\0") if path and path.startswith(tuple(prefixes))}
-        return sorted(
-            path for path in paths if os.path.isfile(full := self._repo.absolute(path)) and os.path.getsize(full)
-        )
-
-    def elsewhere(self, head: str | None) -> dict[str, str]:
-        """Path to blob, for the files that other local branches and stashes have added."""
-        stashes = (self._repo.ask("rev-list", "--walk-reflogs", "refs/stash", "--") or "").split()
-        commits = self._repo.run("rev-list", "--branches", *stashes, *([f"^{head}"] if head else []), "--")
-        changes = Changes()
-        if commits:
-            lines = self._repo.run("rev-list", "--no-walk=unsorted", "--parents", "--stdin", feed=commits).splitlines()
-            feed = b"".join(b" ".join(line.split()[:2]) + b"\n" for line in lines)
-            output = self._repo.run(*DIFF_TREE, feed=feed)
-            numbers: dict[str, int] = {}
-            add_changes(changes, output, lambda commit: numbers.setdefault(commit, len(numbers)), self._repo.empty_blob)
-        return {path: change.new for path, own in changes.by_path.items() for change in own if change.new}
+    def files_near(self, globs: Iterable[str]) -> list[str]:
+        """The sorted non-empty files on disk where these globs may match, as they were when first asked for."""
+        return self._folders.files_near(globs)
 
     def ignored(self, paths: list[str]) -> list[str]:
-        """Those of the paths that git ignores. It ignores no file that is in the index."""
-        flags = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--")
-        listed = self._repo.fields(*flags, *(paths if len(paths) <= _MAX_PATHSPECS else [])) if paths else []
-        return sorted(set(listed) & set(paths))
+        """Those of these existing files that git would not add. It ignores no file that is in the index."""
+        if not paths:
+            return []
+        places = paths if len(paths) <= _MAX_PATHSPECS else sorted({path.partition("/")[0] for path in paths})
+        flags = ("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--")
+        listed = self._repo.fields(*flags, *(places if len(places) <= _MAX_PATHSPECS else []))
+        known = {form for path in listed for form in forms(path)}
+        return sorted(path for path in paths if entry_name(path) not in known)
 
     def unmerged(self, path: str) -> bool:
         return bool(self._repo.fields("ls-files", "-z", "--unmerged", "--", path))

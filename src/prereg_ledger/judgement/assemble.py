@@ -2,16 +2,27 @@
 
 from dataclasses import replace
 
-from prereg_ledger.core import protocols
-from prereg_ledger.core.graph import Graph
+from prereg_ledger.core import claims, protocols
+from prereg_ledger.core.history import History, MissingObject, is_hash
 from prereg_ledger.core.model import Result, SealedBlock, Study
 from prereg_ledger.core.stamp import worst
 from prereg_ledger.core.studies import timing
 from prereg_ledger.judgement.model import Judgement
 from prereg_ledger.ledger.entries import Link, Run
 from prereg_ledger.ledger.protocol import Protocol
+from prereg_ledger.ledger.runs import own_outputs
 from prereg_ledger.report.findings import Finding
-from prereg_ledger.report.model import BlockReport, DisclosureReport, RecordReport, Report, ResultReport, RunReport
+from prereg_ledger.report.model import (
+    BlockReport,
+    DisclosureReport,
+    LinkReport,
+    RecordReport,
+    Report,
+    ResultReport,
+    RunReport,
+)
+from prereg_ledger.text import globs
+from prereg_ledger.text.visible import quoted
 
 SCHEMA = 1
 
@@ -22,8 +33,8 @@ def assemble(judgement: Judgement, strict: bool = False) -> Report:
     def rank(finding: Finding) -> tuple[bool, bool, int]:
         return finding.disclosed, not finding.fails, graph.number.get(finding.commit or "", len(ids))
 
-    results = [each for study in studies for each in _results(study, graph)]
-    results += [_result(result, None, graph) for result in judgement.unclaimed]
+    results = [each for study in studies for each in _results(study, judgement)]
+    results += [_result(result, None, judgement) for result in judgement.unclaimed]
     records = [_record(judgement, study) for study in studies]
     report = Report(SCHEMA, ids[-1] if ids else None, False, records, results, sorted(judgement.findings, key=rank))
     report.disclosures = [
@@ -55,8 +66,8 @@ def conclude(report: Report, strict: bool, needs_records: bool = True) -> Report
     return report
 
 
-def _results(study: Study, graph: Graph) -> list[ResultReport]:
-    reports = [_result(result, study.id, graph) for result in study.results]
+def _results(study: Study, judgement: Judgement) -> list[ResultReport]:
+    reports = [_result(result, study.id, judgement) for result in study.results]
     if study.baseline:
         from prereg_ledger.drafts.baseline import drifts
 
@@ -66,8 +77,13 @@ def _results(study: Study, graph: Graph) -> list[ResultReport]:
     return reports
 
 
-def _result(result: Result, record: str | None, graph: Graph) -> ResultReport:
-    commit, freezes = result.deciding.commit, result.freeze.commits if result.freeze else []
+def _result(result: Result, record: str | None, judgement: Judgement) -> ResultReport:
+    graph, versions, in_git = judgement.graph, result.trail.versions, _is_in_git(judgement.history, result)
+    commit, freezes = result.introduced, result.freeze.commits if result.freeze else []
+    source = result.deciding.source
+    if result.relation == "strict-ancestor":
+        source = min((each.source for each in result.sightings), key=["run", "entry", "pointer", "commit"].index)
+    latest = next((each for each in reversed(versions) if each.new == result.blob), versions[-1])
     freezes = [each for each in freezes if graph.reaches(each, commit)] or freezes
     return ResultReport(
         path=result.path,
@@ -79,7 +95,19 @@ def _result(result: Result, record: str | None, graph: Graph) -> ResultReport:
         former_paths=result.trail.paths[1:],
         blobs=[version.new for version in result.trail.versions],
         freeze=graph.ids[freezes[0]] if freezes else None,
+        versions=1 if result.inline else len(judgement.sightings.contents.distinct(versions, by_layout=True)),
+        latest=graph.ids[latest.commit],
+        in_git=in_git,
+        sighted_by="pointer" if source == "commit" and not in_git else source,
     )
+
+
+def _is_in_git(history: History, result: Result) -> bool:
+    content = result.blob or result.trail.versions[-1].new
+    try:
+        return result.inline or not history.is_outside(content)
+    except MissingObject:
+        return not is_hash(content)
 
 
 def _block(study: Study, sealed: SealedBlock, ids: list[str]) -> BlockReport:
@@ -88,6 +116,8 @@ def _block(study: Study, sealed: SealedBlock, ids: list[str]) -> BlockReport:
     if not study.missing:
         for result in study.results:
             (report.governs if sealed in result.governing else report.late_for).append(result.path)
+        if sealed not in study.before_results and not sealed.frozen:
+            report.late_for += [] if report.late_for else list(dict.fromkeys(each.path for each in study.unkept))
     report.cosigned_by = [name for name, commits in sealed.signatures.items() if commits]
     report.overrides = sorted(sealed.overrides.model_fields_set) if sealed.overrides else []
     return report
@@ -95,7 +125,6 @@ def _block(study: Study, sealed: SealedBlock, ids: list[str]) -> BlockReport:
 
 def _record(judgement: Judgement, study: Study) -> RecordReport:
     ids, links = judgement.graph.ids, [link for link, _ in study.entries_of(Link)]
-    runs = sorted((run for run, _ in study.entries_of(Run)), key=lambda run: run.started)
     stating: list[Protocol | Link | None] = [study.protocol, *(sealed.overrides for sealed in study.blocks), *links]
     return RecordReport(
         id=study.id,
@@ -108,17 +137,37 @@ def _record(judgement: Judgement, study: Study) -> RecordReport:
         blocks=[_block(study, sealed, ids) for sealed in study.blocks],
         title=study.entry.title,
         deleted=study.deleted,
-        globs=list(study.globs),
-        seen=[seen.file for seen in study.entry.seen],
+        globs=list(claims.claimed_globs(study)),
+        seen=list(dict.fromkeys(each.path for each in judgement.sightings.listed_by(study.id) if each.declared)),
         dropped={glob: link.reason or "" for link in links for glob in link.drop},
         verdict=judgement.verdict(study),
         timestamps=[each.report for each in judgement.timestamps[study.id]],
-        runs=[RunReport(run.started, list(run.command), run.exit_code, run.commit) for run in runs],
+        runs=_runs(study),
+        links=[
+            LinkReport(
+                list(link.drop or link.results),
+                bool(link.drop),
+                link.reason,
+                ids[each.commits[0]],
+                each in study.late_links,
+            )
+            for link, each in study.entries_of(Link)
+            if link.drop or link.results
+        ],
+        not_entered=judgement.not_entered.get(study.id, []),
         files=[file.head.path for file in study.files if file.seal in study.entry.files],
         snapshot_of=study.entry.snapshot_of,
         data_at_freeze=list(study.entry.data_at_freeze),
         registrations=list(dict.fromkeys(each.registration for each in stating if each and each.registration)),
     )
+
+
+def _runs(study: Study) -> list[RunReport]:
+    runs = sorted((run for run, _ in study.entries_of(Run)), key=lambda run: run.started)
+    return [
+        RunReport(run.started, list(run.command), run.exit_code, run.commit, run.ended, wrote)
+        for run, wrote in zip(runs, own_outputs(runs), strict=True)
+    ]
 
 
 def _next_step(record: RecordReport, study: Study, own: list[Finding], general: list[Finding]) -> str:
@@ -127,13 +176,16 @@ def _next_step(record: RecordReport, study: Study, own: list[Finding], general: 
     if pressing:
         lines = pressing[0].fix.split("\n")
         return next((line for line in lines if not line.startswith("#")), lines[0])
+    if record.not_entered:
+        matching = [quoted("/" + glob) for glob in record.globs if globs.select([glob], record.not_entered)]
+        return f"prereg link {study.id} {' '.join(matching)} --hash"
     if study.state == "held":
         return f'prereg amend {study.id} --kind admission -m "why it may now run"'
     if study.state == "frozen" and not study.results:
         protocol = protocols.current(study)
         if record.runs or (protocol and (protocol.pins or protocol.one_attempt)):
             return f"prereg run {study.id} -- COMMAND"
-        return f"Commit the results under {next(iter(study.globs), 'its globs')} when you have them."
+        return f"Commit the results under {next(iter(record.globs), 'its globs')} when you have them."
     if study.state == "frozen" and record.verdict and not record.verdict.decided:
         return f"prereg verdict {study.id}"
     return ""

@@ -6,13 +6,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from prereg_ledger.core import claims
 from prereg_ledger.core.appending import Edit
 from prereg_ledger.core.entries import CommittedEntry, EntryDamage
 from prereg_ledger.core.history import MissingObject
 from prereg_ledger.core.model import Result, Study, Verification
+from prereg_ledger.core.outside import ReadCached
 from prereg_ledger.core.studies import without_record
 from prereg_ledger.errors import InvalidInput
 from prereg_ledger.judgement.timestamps import CheckedTimestamp, TokenChecker, check_timestamps
@@ -22,6 +23,9 @@ from prereg_ledger.ledger.entries import Config, Disclosure
 from prereg_ledger.report.findings import Finding, Severity
 from prereg_ledger.report.model import Report
 from prereg_ledger.report.verdicts import Verdict
+
+if TYPE_CHECKING:
+    from prereg_ledger.judgement.turns import Turn
 
 FINDING_ID = "\0"
 """Stands in a fix for the finding's id."""
@@ -61,17 +65,24 @@ class Inputs:
     """The commits that a pull request's base lacks."""
     trusted: tuple[str, Report] | None = None
     """A state that was seen earlier: its name as typed, and its report."""
+    read_cached: ReadCached = lambda path, content: None
 
 
 class Judgement:
     def __init__(self, verification: Verification, inputs: Inputs) -> None:
-        self.history, self.graph, self.moves = verification.history, verification.history.graph, verification.moves
+        self.sightings, self.copies = verification.sightings, verification.copies
+        self.history, self.graph, self.moves = (
+            self.sightings.history,
+            self.sightings.history.graph,
+            self.sightings.moves,
+        )
+        self.invalid_pointers = verification.invalid_pointers
         self.ledger, self.studies, self.inputs = verification.ledger, verification.studies, inputs
         self.findings: list[Finding] = []
         self.uncommitted_findings: set[str] = set()
         self._occurrences: Counter[str] = Counter()
         self._accepted: set[Edit | EntryDamage | None] = set()
-        self._verdicts: dict[str, Verdict | None] = {}
+        self._verdicts: dict[str, tuple[Verdict | None, list[Turn]]] = {}
 
     def add(self, rule: str, severity: Severity, breaches: Iterable[Breach]) -> None:
         """Make findings of one rule's breaches: give each its id, and its disclosure if it has one."""
@@ -152,9 +163,10 @@ class Judgement:
         studies, history = list(self.studies.values()), self.history
         known = {path for study in studies for result in study.results for path in result.trail.paths}
         known.update(claims.record_paths(studies))
+        known.update(path for study in studies for path in study.no_results)
         folders = self.config.results if isinstance(self.config, Config) else (layout.DEFAULT_RESULTS,)
         return self.without_record(
-            path for path in claims.candidates(folders, history.paths) if path not in known and history.now(path)
+            path for path in claims.result_candidates(folders, history.paths) if path not in known and history.now(path)
         )
 
     def without_record(self, paths: Iterable[str]) -> list[Result]:
@@ -165,19 +177,44 @@ class Judgement:
         return read_uncommitted(self.history, self.ledger, self.studies.values(), self.inputs.disk)
 
     @cached_property
+    def not_entered(self) -> dict[str, list[str]]:
+        """For each ID, the claimed files of the working copy that git ignores and that no entry lists."""
+        if not (disk := self.inputs.disk):
+            return {}
+        unknown = {}
+        for study in self.studies.values():
+            paths = [path for path in disk.files_near(claims.claimed_globs(study)) if not self.history.of(path)]
+            paths = [
+                path
+                for path in paths
+                if not (self.sightings.listed_at(path) or path.startswith(tuple(self.history.folders)))
+            ]
+            if paths:
+                unknown[study.id] = claims.claimed_paths(study, paths, self.sightings).intersection(paths)
+        ignored = set(disk.ignored(sorted(set().union(*unknown.values()))))
+        return {name: sorted(paths & ignored) for name, paths in unknown.items()}
+
+    @cached_property
     def timestamps(self) -> dict[str, list[CheckedTimestamp]]:
         check = self.inputs.check_token
         return {study.id: list(check_timestamps(self.graph, study, check)) for study in self.studies.values()}
 
     def verdict(self, study: Study) -> Verdict | None:
         """None for a study with no gates. An undisclosed deletion gives no verdict, so that rule runs first."""
+        return self._decided(study)[0]
+
+    def turns(self, study: Study) -> "list[Turn]":
+        return self._decided(study)[1]
+
+    def _decided(self, study: Study) -> "tuple[Verdict | None, list[Turn]]":
         if study.id not in self._verdicts:
-            self._verdicts[study.id] = None
+            self._verdicts[study.id] = None, []
             keys = [study.protocol, *(sealed.overrides for sealed in study.blocks)]
             if not study.missing and any(each and each.gates for each in keys):
+                from prereg_ledger.judgement.data import DataReader
                 from prereg_ledger.judgement.verdicts import compute
 
-                self._verdicts[study.id] = compute(self.history, study, self._lost)
+                self._verdicts[study.id] = compute(study, DataReader(self.history, self.inputs.read_cached), self._lost)
         return self._verdicts[study.id]
 
     @cached_property

@@ -23,6 +23,12 @@ class Disk(typing.Protocol):
     def newcomers(self) -> Iterator[tuple[str, bytes]]:
         """The files that the head does not have."""
 
+    def files_near(self, globs: Iterable[str]) -> list[str]:
+        """The sorted files where these globs may match."""
+
+    def ignored(self, paths: list[str]) -> list[str]:
+        """Those of the paths that git ignores."""
+
 
 class Uncommitted(NamedTuple):
     edits: dict[SealedFile, Edit]

@@ -15,6 +15,7 @@ _MODELS: dict[str, type[Entry]] = {
     "block": entries.BlockFile,
     "disclosure": entries.Disclosure,
     "run": entries.Run,
+    "seen": entries.Seen,
     "cosign": entries.Cosign,
     "timestamp": entries.Timestamp,
 }
@@ -53,7 +54,8 @@ def load(data: bytes | None, path: str) -> Entry:
 
 def store(record_id: str, entry: Entry, taken: Callable[[str], object]) -> dict[str, bytes]:
     """The entry's path and bytes. It is named after its content, so parallel branches do not conflict."""
-    if any(getattr(entry, key) for key in entries.FORMAT_2_KEYS.get(entry.entry, ())):
+    fingerprinted = isinstance(entry, Freeze) and any(seen.sha256 for seen in entry.seen)
+    if fingerprinted or any(getattr(entry, key) for key in entries.FORMAT_2_KEYS.get(entry.entry, ())):
         entry = entry.model_copy(update={"format": 2})
     data = yamlio.dump(entry)
     if isinstance(entry, Freeze):

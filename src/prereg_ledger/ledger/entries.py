@@ -32,11 +32,31 @@ class FrozenBlock(Strict):
     date: str | None = None
 
 
-class SeenResult(Strict):
-    """A result that existed at the freeze, with the id of its blob."""
+class Fingerprint(Strict):
+    """What a file's content is recognised by later. `gist` is a digest of its text that no formatter changes."""
+
+    blob: str = ""
+    size: Annotated[int, Field(ge=0)] | None = None
+    md5: Annotated[str, Field(pattern=r"^md5:[0-9a-f]{32}$")] | None = None
+    gist: Annotated[str, Field(pattern=r"^gist:[0-9a-f]{32}$")] | None = None
+
+    @property
+    def names(self) -> list[str]:
+        return [name for name in (self.blob, self.md5, self.gist) if name]
+
+
+class SeenResult(Fingerprint):
+    """A result that existed when its entry was made."""
 
     file: str
-    blob: str = ""
+    sha256: Digest | None = None
+
+
+class Output(Fingerprint):
+    """A file that a run wrote."""
+
+    ignored: bool = Field(default=False, description="Whether git ignored it.")
+    extends: Digest | None = Field(default=None, description="An earlier run's output that it only adds to.")
 
 
 class Freeze(Strict):
@@ -55,11 +75,19 @@ class Freeze(Strict):
     seen: tuple[SeenResult, ...] = ()
     protocol_file: Seal | None = None
     adopted: bool = False
-    files: tuple[Seal, ...] = Field((), description="Other files of the record: renderings, and what it includes.")
-    snapshot_of: str | None = Field(None, description="The file that goes on changing, if the plan is a copy of it.")
-    registered_at: str | None = Field(None, description="For an adopted record, the commit of its registered version.")
-    data_at_freeze: tuple[str, ...] = Field((), description="Data that the plan names or pins, and that existed.")
-    ignore_case: bool = Field(False, description="Whether globs ignore letter case, as git did at the freeze.")
+    files: tuple[Seal, ...] = Field(
+        default=(), description="Other files of the record: renderings, and what it includes."
+    )
+    snapshot_of: str | None = Field(
+        default=None, description="The file that goes on changing, if the plan is a copy of it."
+    )
+    registered_at: str | None = Field(
+        default=None, description="For an adopted record, the commit of its registered version."
+    )
+    data_at_freeze: tuple[str, ...] = Field(
+        default=(), description="Data that the plan names or pins, and that existed."
+    )
+    ignore_case: bool = Field(default=False, description="Whether globs ignore letter case, as git did at the freeze.")
 
 
 class Link(Strict):
@@ -106,6 +134,31 @@ class Run(Strict):
     started: str
     exit_code: int | None = None
     wrote: dict[str, Digest] = Field(default_factory=dict)
+    ended: str | None = None
+    blocks: tuple[str, ...] = Field(default=(), description="The keys of the blocks that were committed at the start.")
+    unsigned: tuple[str, ...] = Field(default=(), description="Those of them that still lacked a co-sign.")
+    uncommitted: dict[str, str] = Field(default_factory=dict, description="Tracked files that differed, as blob ids.")
+    changed_pins: tuple[str, ...] = Field(default=(), description="Pinned files that differed when the command ended.")
+    outputs: dict[str, Output] = Field(default_factory=dict)
+
+    @property
+    def in_force(self) -> set[str] | None:
+        """The freeze's digest, each block's key, and `signed KEY` for each co-signed one. Format 1 does not say."""
+        signed = [f"signed {key}" for key in self.blocks if key not in self.unsigned]
+        return {self.digest, *self.blocks, *signed} if self.format > 1 else None
+
+
+class Seen(Strict):
+    """Results that existed outside the history when a block or a link was added."""
+
+    format: Format
+    entry: Literal["seen"]
+    seen: tuple[SeenResult, ...]
+    kept_outside: bool = Field(
+        default=False, description="Whether they stay out of git, and are known by these hashes."
+    )
+    before_freeze: bool = Field(default=False, description="Whether their author says that they existed at the freeze.")
+    time: str | None = Field(default=None, description="For files kept outside, which of two entries is the later.")
 
 
 class Cosign(Strict):
@@ -138,7 +191,7 @@ class Timestamp(Strict):
     token: str
 
 
-Entry = Freeze | Link | BlockFile | Disclosure | Run | Cosign | Timestamp
+Entry = Freeze | Link | BlockFile | Disclosure | Run | Seen | Cosign | Timestamp
 FORMAT_2_KEYS = {
     "freeze": ("files", "snapshot_of", "registered_at", "data_at_freeze", "ignore_case"),
     "timestamp": ("files",),

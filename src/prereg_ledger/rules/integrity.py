@@ -7,7 +7,9 @@ from prereg_ledger.core.appending import Edit
 from prereg_ledger.core.entries import EntryDamage
 from prereg_ledger.core.history import SHALLOW
 from prereg_ledger.core.model import Study
+from prereg_ledger.core.records import ABSENT
 from prereg_ledger.core.seals import SealedFile
+from prereg_ledger.core.studies import UNLISTED
 from prereg_ledger.errors import InvalidInput, PreregError
 from prereg_ledger.judgement.model import DISCLOSE, Breach, Judgement
 from prereg_ledger.ledger import layout
@@ -21,6 +23,10 @@ from prereg_ledger.text.visible import quoted
 if TYPE_CHECKING:
     from prereg_ledger.records.comparison import Versions
 
+FETCH_BLOBS = (
+    "git rev-list --objects --missing=print HEAD | sed -n 's/^?//p' | "
+    "git -c fetch.negotiationAlgorithm=noop fetch --stdin --no-filter origin"
+)
 _RESTORE = (
     "Run `prereg restore ID`, commit, and disclose the finding. Say what you meant to change with `prereg amend`. "
     "If it cannot be put back, disclose it with `--accept-current`."
@@ -156,8 +162,17 @@ def timestamp_invalid(judgement: Judgement) -> Iterator[Breach]:
 def history_incomplete(judgement: Judgement) -> Iterator[Breach]:
     unread = [study.id for study in judgement.studies.values() if study.missing] or list(judgement.ledger.incomplete)
     unread = unread or ([] if judgement.config else [layout.CONFIG])
-    if gap := judgement.history.gap or (unread and f"objects of {', '.join(unread[:3])} are not in this clone"):
-        fix = "git fetch --unshallow" if gap == SHALLOW else "git fetch --refetch --no-filter"
+    causes = {
+        study.missing: study.id for study in judgement.studies.values() if study.missing != ABSENT and study.missing
+    }
+    if causes and not judgement.history.gap:
+        for cause, name in causes.items():
+            fix = (
+                "dvc fetch --all-commits" if cause == UNLISTED else "# Check it on a machine that has what is missing."
+            )
+            yield Breach(None, None, None, f"Nothing can be proven of {name}: {cause}.", cause or "", fix)
+    elif gap := judgement.history.gap or (unread and f"objects of {', '.join(unread[:3])} are not in this clone"):
+        fix = "git fetch --unshallow" if gap == SHALLOW else FETCH_BLOBS
         yield Breach(None, None, None, f"Nothing can be proven: {gap}.", "", fix)
 
 

@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 
 from prereg_ledger.core.graph import Graph
-from prereg_ledger.core.model import Study
-from prereg_ledger.core.sightings import Sighting, precedes
+from prereg_ledger.core.history import Change, is_hash
+from prereg_ledger.core.model import Result, SealedBlock, Study
+from prereg_ledger.core.sightings import Likeness, Step
 from prereg_ledger.core.stamp import Relation
 from prereg_ledger.core.studies import timing
 from prereg_ledger.judgement.model import DISCLOSE, Breach, Judgement
 from prereg_ledger.ledger.labels import AMENDING
 from prereg_ledger.rules.registry import DISCLOSE_IT, each_study, rule
-from prereg_ledger.text import globs
+from prereg_ledger.text import globs, roles
+from prereg_ledger.text.pathspecs import pathspec
 from prereg_ledger.text.visible import counted, quoted
 
 CLOCK_SKEW = 120
@@ -20,6 +22,14 @@ _RELATIONS: dict[Relation, str] = {
     "same-commit": "The result and the freeze came in one commit.",
     "parallel": "The result came on a branch that did not have the freeze.",
     "seen-at-freeze": "The result existed already when the record was frozen.",
+}
+_SOURCES = {"pointer": "A DVC pointer", "run": "A logged run", "entry": "An entry"}
+_LIKENESSES: dict[Likeness, str] = {
+    "same": "The same content came in as {}, which does not descend from the freeze.",
+    "near": "Nearly the same rows came in as {}, which does not descend from the freeze.",
+    "replaced": "It replaces a similar file, {}, which is older than the freeze.",
+    "link": "It links to {}, which does not descend from the freeze.",
+    "submodule": "It is a submodule, whose own history is not checked.",
 }
 
 
@@ -32,15 +42,20 @@ _RELATIONS: dict[Relation, str] = {
 )
 @each_study
 def retrospective_result(judgement: Judgement, study: Study) -> Iterator[Breach]:
-    declared = {seen.file for seen in study.entry.seen}
+    declared = {each.path for each in judgement.sightings.listed_by(study.id) if each.declared}
     for result in study.results:
         if result.stamp == "retrospective" and (freeze := result.freeze):
-            early = [each for each in result.sightings if not precedes(judgement.graph, freeze, each)]
-            seen = any(each.source == "entry" for each in result.sightings)
-            is_declared = seen and all(each.path in declared for each in early)
-            reason = "Declared at the freeze, with --results-seen." if is_declared else None
-            key = _key(early or [result.deciding])
-            yield Breach(study.id, result.path, result.deciding.commit, _RELATIONS[result.relation], key, reason=reason)
+            introductions = result.trail.introductions
+            early = [each for each in introductions if not judgement.graph.follows(each.commit, freeze.commits)]
+            reason = (
+                "Declared at the freeze." if result.declared and declared >= {each.path for each in early} else None
+            )
+            message = _RELATIONS[result.relation]
+            if result.deciding.source != "commit" and result.relation != "seen-at-freeze":
+                message = f"{_SOURCES[result.deciding.source]} shows this result, and does not come after the freeze."
+            yield Breach(
+                study.id, result.path, result.introduced, message, _key(early or introductions[:1]), reason=reason
+            )
 
 
 @rule(
@@ -48,15 +63,15 @@ def retrospective_result(judgement: Judgement, study: Study) -> Iterator[Breach]
     "error",
     meaning="The result's content may be older than the freeze.",
     why="It may be an old result under a new name, or a baseline that always comes out the same.",
-    remedy=f"{DISCLOSE_IT} Next time, list such a baseline under `pins`.",
+    remedy=f"{DISCLOSE_IT} A baseline that no gate reads can be listed under `pins`.",
 )
 @each_study
 def possible_origin(judgement: Judgement, study: Study) -> Iterator[Breach]:
     for result in study.results:
-        if result.relation == "possible-origin":
-            yield Breach(
-                study.id, result.path, result.deciding.commit, result.deciding.copy or "", _key([result.deciding])
-            )
+        if result.relation == "possible-origin" and (copy := result.deciding.copy):
+            likeness, version = copy
+            source = f"{result.deciding.path} in {judgement.graph.ids[result.deciding.commit][:7]}"
+            yield Breach(study.id, result.path, version.commit, _LIKENESSES[likeness].format(source), _key([version]))
 
 
 @rule(
@@ -91,7 +106,11 @@ def result_deleted(judgement: Judgement, study: Study) -> Iterator[Breach]:
             if graph.follows(commit, study.freezes):
                 holder = next(parent for parent in graph.parents[commit] if history.blob(result.path, parent))
                 key = result.path + history.blob(result.path, holder)
-                put_back = "" if result.blob else f"git checkout {graph.ids[holder][:12]} -- {quoted(result.path)}\n"
+                put_back = (
+                    ""
+                    if result.blob or is_hash(history.blob(result.path, holder))
+                    else f"git checkout {graph.ids[holder][:12]} -- {pathspec(result.path)}\n"
+                )
                 yield Breach(
                     study.id, result.path, commit, "The result was deleted or emptied.", key, put_back + DISCLOSE
                 )
@@ -110,6 +129,7 @@ def late_amendment(judgement: Judgement, study: Study) -> Iterator[Breach]:
         block = sealed.block
         if block.kind in AMENDING and timing(study, sealed) == "after-results":
             late = [result.path for result in study.results if sealed not in result.governing]
+            late = late or list(dict.fromkeys(each.path for each in study.unkept))
             others = f" and {counted(len(late) - 1, 'other result')}" if len(late) > 1 else ""
             message = f"This {block.kind} does not precede {late[0]}{others}."
             yield Breach(study.id, sealed.path, sealed.commits[0], message, block.key, line=block.line)
@@ -140,11 +160,14 @@ def unlabelled_block(judgement: Judgement, study: Study) -> Iterator[Breach]:
 )
 @each_study
 def result_after_withdrawal(judgement: Judgement, study: Study) -> Iterator[Breach]:
-    withdrawals = [commit for sealed in study.blocks if sealed.block.withdraws for commit in sealed.commits]
+    blocks = [sealed for sealed in study.blocks if sealed.block.withdraws]
+    withdrawals = [commit for sealed in blocks for commit in sealed.commits]
     withdrawals += study.freezes if study.entry.state == "withdrawn" else []
     if not withdrawals:
         return
     for result in study.results:
+        if any(each.listing for each in result.sightings) and result.governing.isdisjoint(blocks) and blocks:
+            continue  # An entry shows that it existed by then.
         # Putting a deleted result back is a remedy, not a new result.
         known = {each.new for each in result.trail.versions if not judgement.graph.follows(each.commit, withdrawals)}
         if change := next((each for each in result.trail.introductions if each.new not in known), None):
@@ -160,41 +183,60 @@ def result_after_withdrawal(judgement: Judgement, study: Study) -> Iterator[Brea
 )
 @each_study
 def dates_disagree(judgement: Judgement, study: Study) -> Iterator[Breach]:
-    graph = judgement.graph
+    graph, blocks = judgement.graph, [each for each in study.blocks if not each.frozen]
+    freezes: set[Step] = {result.freeze for result in study.results if result.freeze}
+    latest: dict[Step, int] = {step: max(map(graph.time, step.commits)) for step in freezes.union(blocks)}
     for result in study.results:
         if not result.freeze or result.stamp == "retrospective":
             continue
-        ahead = [("the freeze", result.freeze.commits)]
-        governing = [each for each in study.blocks if each in result.governing and not each.frozen]
-        ahead += [(f"the {each.block.kind} above it", each.commits) for each in governing]
-        leads = (
-            (_lead(graph, commits, each.commit), name, each)
-            for each in result.trail.introductions
-            for name, commits in ahead
-        )
-        if found := next((each for each in leads if each[0] > CLOCK_SKEW), None):
-            lead, name, change = found
-            span = counted(lead // 86400, "day") if lead >= 86400 else counted(lead // 60, "minute")
-            message = f"The result was authored {span} before {name}, though the graph puts it after."
-            yield Breach(study.id, result.path, change.commit, message, change.path + change.new)
+        if any(each.listing and each.listing.record == study.id and each.listing.run for each in result.sightings):
+            continue  # The run's entry says what was in force.
+        steps = [result.freeze, *filter(result.governing.__contains__, blocks)]
+        for change in result.trail.introductions:
+            if graph.time(change.commit) >= max(map(latest.__getitem__, steps)) - CLOCK_SKEW:
+                continue
+            leads = ((_lead(graph, step.commits, change.commit), step) for step in steps)
+            if found := next((each for each in leads if each[0] > CLOCK_SKEW), None):
+                lead, step = found
+                name = f"the {step.block.kind} above it" if isinstance(step, SealedBlock) else "the freeze"
+                span = counted(lead // 86400, "day") if lead >= 86400 else counted(lead // 60, "minute")
+                message = f"The result was authored {span} before {name}, though the graph puts it after."
+                yield Breach(study.id, result.path, change.commit, message, change.path + change.new)
+                break
 
 
 @rule(
     "shared-result",
     "warning",
-    meaning="Several records claim one result.",
+    meaning="Several records claim one result, or results that say the same.",
     why="A reader needs to know every plan that the result was tested against.",
     remedy="Disclose why, or narrow a claim for later files with `prereg link ID --drop GLOB`.",
 )
 def shared_result(judgement: Judgement) -> Iterator[Breach]:
-    first: dict[str, Study] = {}
+    first: dict[str, tuple[Study, str]] = {}
     for study in judgement.judged:
         for result in study.results:
-            owner = first.setdefault(result.path, study)
-            if owner is not study and not (result.inline or result.audited):
-                message = f"Both {owner.id} and {study.id} claim this result."
-                key = owner.id + result.trail.introductions[0].path
-                yield Breach(study.id, result.path, result.deciding.commit, message, key)
+            names = [result.path, *_contents(judgement, result)]
+            owners = [first.setdefault(name, (study, result.path)) for name in names]
+            owner, path = next((each for each in owners if each[0] is not study), owners[0])
+            if owner is study or result.inline or result.audited:
+                continue
+            message = f"Both {owner.id} and {study.id} claim this result."
+            if path != result.path:
+                if result.relation == "possible-origin" or not judgement.copies.is_distinctive(result.blob):
+                    continue
+                message = f"It says the same as {path}, which {owner.id} claims."
+            yield Breach(
+                study.id, result.path, result.introduced, message, owner.id + result.trail.introductions[0].path
+            )
+
+
+def _contents(judgement: Judgement, result: Result) -> list[str]:
+    """The contents that say what this result says now. Settings are the same in many studies."""
+    if len(judgement.judged) < 2 or result.inline or result.stamp == "retrospective" or roles.is_setup(result.path):
+        return [result.blob] if result.blob and not result.inline and not roles.is_setup(result.path) else []
+    versions = [each for each in result.trail.versions if each.new == result.blob][-1:]
+    return [content for each in versions for likeness, content in judgement.copies.alike(each) if likeness == "same"]
 
 
 @rule(
@@ -208,11 +250,11 @@ def unclaimed_result(judgement: Judgement) -> Iterator[Breach]:
     for result in judgement.unclaimed:
         if result.relation == "no-record":
             fix = f"prereg link ID {quoted('/' + globs.escape(result.path))}"
-            yield Breach(None, result.path, result.deciding.commit, "No record claims this file.", result.path, fix)
+            yield Breach(None, result.path, result.introduced, "No record claims this file.", result.path, fix)
 
 
-def _key(sightings: list[Sighting]) -> str:
-    return "\n".join(sorted({each.path + each.content for each in sightings}))
+def _key(changes: list[Change]) -> str:
+    return "\n".join(sorted({each.path + each.new for each in changes}))
 
 
 def _lead(graph: Graph, commits: list[int], commit: int) -> int:

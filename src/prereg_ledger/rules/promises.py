@@ -7,6 +7,7 @@ from prereg_ledger.core.model import Result, Study
 from prereg_ledger.core.moves import File
 from prereg_ledger.core.pins import Pins
 from prereg_ledger.judgement.model import Breach, Judgement
+from prereg_ledger.ledger.entries import Run
 from prereg_ledger.ledger.protocol import Protocol
 from prereg_ledger.rules.registry import DISCLOSE_IT, each_study, rule
 
@@ -23,7 +24,7 @@ def cosign_missing(judgement: Judgement) -> Iterator[Breach]:
         for sealed in study.blocks:
             if absent := [name for name, commits in sealed.signatures.items() if not commits]:
                 message = f"This {sealed.block.kind} lacks a valid co-sign by {', '.join(absent)}."
-                fix = f"prereg cosign {study.id} --key ~/.ssh/id_ed25519"
+                fix = f"prereg cosign {study.id}"
                 yield Breach(
                     study.id, sealed.path, sealed.commits[0], message, sealed.block.key, fix, sealed.block.line
                 )
@@ -32,25 +33,36 @@ def cosign_missing(judgement: Judgement) -> Iterator[Breach]:
 @rule(
     "pin-changed",
     "error",
-    meaning="A pinned file differed from its frozen state when a result was committed.",
+    meaning="A pinned file differed from its frozen state when a result was committed, or when a run ended.",
     why="The result may come from other data or another script than the plan named.",
-    remedy=f"{DISCLOSE_IT} To change a pin before a run, commit the file and then restate `pins` in an amendment.",
+    remedy=f"{DISCLOSE_IT} To change a pin before a run, use `prereg amend ID --repin FILE`.",
 )
 @each_study
 def pin_changed(judgement: Judgement, study: Study) -> Iterator[Breach]:
-    pins, reported = Pins(judgement.history, study), set()
+    history, contents, reported = judgement.history, judgement.sightings.contents, set()
+    for run, committed in study.entries_of(Run):
+        for path in run.changed_pins:
+            message = "This pinned file changed while a run was under way."
+            yield Breach(study.id, path, committed.commits[0], message, path + run.started)
+    pins = Pins(history, study)
     for result, protocol in _bound(study):
+        # A run checks the pins at its start and its end, whatever becomes of them before the commit.
+        runs = [
+            each.listing for each in result.sightings if each.listing and each.listing.run and each.listing.run.ended
+        ]
+        logged = [each.content for each in runs if each.record == study.id]
         for version in result.trail.versions:
             if not protocol.pins or not judgement.graph.follows(version.commit, study.freezes):
                 continue
-            expected = pins.held(protocol.pins, pins.taken_at(result.in_force, version.commit))
-            actual = pins.held(protocol.pins, version.commit)
-            for path in sorted({*expected, *actual}):
-                if expected.get(path) != actual.get(path) and (version.commit, path) not in reported:
+            taken = pins.taken_at(result.in_force, version.commit)
+            for path, expected, actual in pins.changes(protocol.pins, taken, version.commit):
+                if (version.commit, path) in reported or contents.same(expected, actual, by_layout=True):
+                    continue
+                if not any(contents.same(version.new, content) for content in logged):
                     reported.add((version.commit, path))
-                    how = "missing" if path not in actual else "changed" if path in expected else "new"
+                    how = "missing" if not actual else "changed" if expected else "new"
                     message = f"This pinned file was {how} when {result.path} was committed."
-                    yield Breach(study.id, path, version.commit, message, path + actual.get(path, ""))
+                    yield Breach(study.id, path, version.commit, message, path + actual)
 
 
 @rule(
@@ -64,10 +76,8 @@ def pin_changed(judgement: Judgement, study: Study) -> Iterator[Breach]:
 def result_overwritten(judgement: Judgement, study: Study) -> Iterator[Breach]:
     for result, protocol in _bound(study):
         if protocol.one_attempt and not result.inline:
-            known = {result.trail.versions[0].new}
-            for version in result.trail.versions:
-                if version.new not in known:
-                    known.add(version.new)
+            for version in judgement.sightings.contents.distinct(result.trail.versions)[1:]:
+                if not version.path.endswith("/"):
                     message = "The result was written again, though the record allows one attempt."
                     yield Breach(study.id, result.path, version.commit, message, version.path + version.new)
 

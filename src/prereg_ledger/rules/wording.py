@@ -1,25 +1,22 @@
 """Rules on what results and public pages say: the verdicts that they declare, and forbidden phrases."""
 
-import json
 import re
 from collections.abc import Iterator
+from decimal import Decimal, InvalidOperation
+from itertools import product
 
 from prereg_ledger.core import protocols
 from prereg_ledger.core.history import History, MissingObject
 from prereg_ledger.core.model import Result, Study
 from prereg_ledger.judgement.model import Breach, Judgement
 from prereg_ledger.ledger.protocol import ForbiddenPhrase
+from prereg_ledger.rules.declarations import declared_verdicts, unmatched_figure
 from prereg_ledger.rules.registry import rule
-from prereg_ledger.text import globs
+from prereg_ledger.text import globs, roles
 from prereg_ledger.text.canonical import canonical, is_opaque, line_at
-from prereg_ledger.text.lines import plain, scan
+from prereg_ledger.text.lines import scan
 from prereg_ledger.text.patterns import pattern
 
-_DECLARATION = pattern(
-    r"[\W\d]{0,8}(?:(?:final|overall|primary) |([\w.-]+) )?verdict"
-    r"(?: (?:for |on )?\(?([\w.-]+)\)?)?\s*(?:[:=|—]\W*(.*))?$",
-    re.I,
-)
 _QUOTED = pattern(r'"[^"]{0,400}"|“[^“”]{0,400}”|‘[^‘’]{0,400}’|«[^«»]{0,400}»|`[^`\n]{0,400}`')
 
 
@@ -33,6 +30,42 @@ _QUOTED = pattern(r'"[^"]{0,400}"|“[^“”]{0,400}”|‘[^‘’]{0,400}’|
 def verdict_mismatch(judgement: Judgement) -> Iterator[Breach]:
     for study in judgement.judged:
         yield from _mismatches(judgement.history, study, _computed(judgement, study))
+
+
+@rule(
+    "figure-mismatch",
+    "warning",
+    meaning="A write-up gives a frozen metric by name, and no such figure agrees with the computed one.",
+    why="A figure that was typed by hand may be from another run, or mistyped.",
+    remedy="Correct the figure. `prereg verdict ID --format latex` or `csv` gives every metric.",
+)
+def figure_mismatch(judgement: Judgement) -> Iterator[Breach]:
+    for study in judgement.judged:
+        write_ups = [result for result in study.results if result.inline or _is_write_up(result)]
+        if not (write_ups and (verdict := judgement.verdict(study))):
+            continue
+        values = {name: value for name, shown in verdict.metrics.items() if (value := _number(shown)) is not None}
+        for result in write_ups:
+            for (text, first), (name, value) in product(_texts(judgement.history, study, result), values.items()):
+                if found := unmatched_figure(text, name, value):
+                    message = f"It gives {name} as {found[0]}, and the data give {value:.6g}."
+                    fix, key = (
+                        f"prereg verdict {study.id}\n# Then correct that figure.",
+                        f"{result.path} {name} {found[0]}",
+                    )
+                    commit = result.trail.versions[-1].commit
+                    yield Breach(study.id, result.path, commit, message, key, fix, first + found[1] - 1)
+
+
+def _is_write_up(result: Result) -> bool:
+    return roles.is_prose(result.path) and not result.is_data and not result.path.endswith(".ipynb")
+
+
+def _number(shown: object) -> Decimal | None:
+    try:
+        return value if isinstance(shown, str) and (value := Decimal(shown)).is_finite() else None
+    except InvalidOperation:
+        return None
 
 
 @rule(
@@ -57,8 +90,8 @@ def _mismatches(history: History, study: Study, computed: dict[str, str | None])
         vocabulary = result.protocol.vocabulary if result.protocol else ()
         if not vocabulary:
             continue
-        for text, first_line in _texts(history, study, result, b"verdict"):
-            for claim, declared, line in _declarations(text, vocabulary, computed):
+        for text, first_line in _texts(history, study, result, b"" if roles.is_prose(result.path) else b"verdict"):
+            for claim, declared, line in declared_verdicts(text, study.id, vocabulary, computed):
                 expected = [computed[claim]] if claim else list(computed.values())
                 if declared not in vocabulary:
                     message = f"It declares the verdict {declared}, which is not among {', '.join(vocabulary)}."
@@ -101,50 +134,6 @@ def _texts(history: History, study: Study, result: Result, needle: bytes = b"") 
         return [(each.block.text, each.block.line) for each in study.blocks if each.block.kind == "outcome"]
     text = _text(history, result.blob, needle)
     return [(text, 1)] if text else []
-
-
-def _declarations(
-    text: str, vocabulary: tuple[str, ...], claims: dict[str, str | None]
-) -> Iterator[tuple[str, str, int]]:
-    """The claim (or nothing), the verdict and the line of each declaration."""
-    if text.lstrip().startswith("{"):
-        yield from _json_declarations(text, vocabulary, claims)
-        return
-    heading = False
-    for line in scan(text.split("\n")):
-        if line.fence is not None or not (heading or "verdict" in line.text[:80].lower()):
-            continue
-        words = plain(line.text[:400])
-        found = _DECLARATION.match(words)
-        claim = (found[1] or found[2] or "") if found else ""
-        value = found[3] if found else re.sub(r"^\W+", "", words) if heading else None
-        heading = bool(found and line.level and not value and not claim)
-        if value and (not claim or claim in claims) and (verdict := _verdict_in(value, vocabulary)):
-            yield claim, verdict, line.at + 1
-
-
-def _json_declarations(
-    text: str, vocabulary: tuple[str, ...], claims: dict[str, str | None]
-) -> Iterator[tuple[str, str, int]]:
-    try:
-        document = json.loads(text)
-    except (ValueError, RecursionError):
-        return
-    for key, value in document.items():
-        if key.lower() in ("verdict", "verdicts"):
-            line = line_at(text, max(text.find(f'"{key}"'), 0))
-            for claim, declared in value.items() if isinstance(value, dict) else [("", value)]:
-                if isinstance(declared, str) and declared and (not claim or claim in claims):
-                    yield claim, _verdict_in(declared, vocabulary) or declared[:60], line
-
-
-def _verdict_in(value: str, vocabulary: tuple[str, ...]) -> str | None:
-    """A word of the vocabulary, or else one that is set as a verdict: alone, or in capitals. Prose declares nothing."""
-    for verdict in sorted(vocabulary, key=len, reverse=True):
-        if re.match(re.escape(verdict).replace("_", "[_ -]") + r"(?![\w-])", value, re.I):
-            return verdict
-    found = re.match(r"([A-Z][A-Z_-]{2,}(?: [A-Z_-]{2,})*)\b|([^\W\d]{3,})\W*$", value)
-    return found[1] or found[2] if found else None
 
 
 def _occurrences(

@@ -51,7 +51,11 @@ def is_opaque(text: str) -> bool:
 
 
 def digest(text: str) -> str:
-    return "sha256:" + (text[1:-1] if is_opaque(text) else hashlib.sha256(text.encode()).hexdigest())
+    return f"sha256:{text[1:-1]}" if is_opaque(text) else sha256(text.encode())
+
+
+def sha256(data: bytes) -> str:
+    return "sha256:" + hashlib.sha256(data).hexdigest()
 
 
 def line_count(text: str) -> int:

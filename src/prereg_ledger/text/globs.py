@@ -57,6 +57,16 @@ def select(globs: Iterable[str], paths: Sequence[str], ignore_case: bool = False
     return sorted(found - excluded)
 
 
+def may_hold(globs: Iterable[str], paths: Iterable[str]) -> list[str]:
+    """Of the paths that end in a slash, the folders that may hold a file which some glob matches."""
+    return [
+        folder
+        for folder in paths
+        if folder.endswith("/")
+        and select(["/".join(glob.split("/")[: folder.count("/")]) for glob in globs if glob[0] != "!"], [folder[:-1]])
+    ]
+
+
 def forms(text: str) -> set[str]:
     """The text as it is, with composed accents and with decomposed ones. Systems differ in which they store."""
     return {text} if text.isascii() else {text, unicodedata.normalize("NFC", text), unicodedata.normalize("NFD", text)}

@@ -1,11 +1,11 @@
 """Regular expressions that are compiled on first use: a command needs few of them, and each costs start-up time."""
 
 import re
-from typing import Any, cast
+from typing import Any, AnyStr, cast
 
 
 class _Lazy:
-    def __init__(self, source: str, flags: int) -> None:
+    def __init__(self, source: Any, flags: int) -> None:
         self._source = source, flags
 
     def __getattr__(self, name: str) -> Any:
@@ -14,5 +14,5 @@ class _Lazy:
         return value
 
 
-def pattern(source: str, flags: int = 0) -> re.Pattern[str]:
-    return cast("re.Pattern[str]", _Lazy(source, flags))
+def pattern(source: AnyStr, flags: int = 0) -> re.Pattern[AnyStr]:
+    return cast("re.Pattern[AnyStr]", _Lazy(source, flags))

@@ -6,6 +6,7 @@ import sys
 from dataclasses import dataclass
 from functools import cached_property
 
+from prereg_ledger.commands.shared.looking import Looking
 from prereg_ledger.commands.shared.writing import Writer
 from prereg_ledger.core import claims
 from prereg_ledger.errors import InvalidInput, PreregError, Refusal
@@ -15,6 +16,7 @@ from prereg_ledger.ledger.blocks import Block
 from prereg_ledger.ledger.entries import Freeze, FrozenBlock, SeenResult
 from prereg_ledger.records.summary import Summary, check_size
 from prereg_ledger.text.canonical import UTF_8, canonical, digest, is_opaque, line_count
+from prereg_ledger.text.globs import may_hold
 from prereg_ledger.text.visible import shorten
 
 
@@ -30,6 +32,7 @@ class Frozen:
 class Intake:
     def __init__(self, writer: Writer) -> None:
         self._writer, self._judgement = writer, writer.judgement
+        self._looking = Looking(writer)
         self.records = {file.head.path: study.id for study in writer.judgement.studies.values() for file in study.files}
         self._ids = {name.casefold(): study.path for name, study in writer.judgement.studies.items()}
         folder = writer.repo.absolute(layout.LEDGER)
@@ -51,7 +54,6 @@ class Intake:
     def read(self, paths: list[str]) -> dict[str, str]:
         """The canonical text that a commit would hold for each file."""
         history, blobs = self._writer.history, self._writer.disk.blob_ids(paths, write=True)
-        history.prefetch(blobs)
         # `locate` has held each file to the size limit.
         return {
             path: canonical(history.read(blob, sys.maxsize) or b"") for path, blob in zip(paths, blobs, strict=True)
@@ -63,21 +65,16 @@ class Intake:
         return None if taken == f"{record_id}\0{path}" else taken and taken.rpartition("\0")[2]
 
     def existing(self, globs: tuple[str, ...], in_history: bool = True) -> list[SeenResult]:
-        """The results that exist already: in history, on another local branch, or only on disk."""
-        history, disk = self._writer.history, self._writer.disk
-        committed = set(claims.candidates(globs, history.paths, self.ignore_case)).difference(self.records)
-        found = {path: "" for result in self._judgement.moves.follow(committed) for path in result.trail.paths}
-        known = set(found)
-        found = found if in_history else {}
-        for path in claims.candidates(globs, sorted(self._elsewhere), self.ignore_case):
-            found.setdefault(path, self._elsewhere[path])
-        on_disk = [path for path in claims.candidates(globs, disk.files_near(globs)) if path not in known]
-        found.update(zip(on_disk, disk.blob_ids(on_disk), strict=True))
-        return [
-            SeenResult(file=os.fsencode(path).decode(errors="backslashreplace"), blob=blob)
-            for path, blob in sorted(found.items())
-            if path not in self.records and (in_history or path not in known)
-        ]
+        """The results that exist already: in history, on another ref, or only on disk."""
+        history = self._writer.history
+        matched = [*claims.result_candidates(globs, history.paths, self.ignore_case), *may_hold(globs, history.folders)]
+        files = self._judgement.moves.follow({path for path in matched if path not in self.records})
+        known = {path for file in files for path in file.trail.paths}
+        found = self._looking.outside_history(
+            globs, self.ignore_case, lambda path: path in known or path in self.records
+        )
+        found += [SeenResult(file=path) for path in known if in_history and path not in self.records]
+        return sorted(found, key=lambda each: each.file)
 
     def entry(
         self, record_id: str, path: str, text: str, summary: Summary, blocks: list[Block], **keys: object
@@ -114,11 +111,6 @@ class Intake:
     @cached_property
     def ignore_case(self) -> bool:
         return self._writer.repo.ask("config", "--type=bool", "core.ignorecase") == "true"
-
-    @cached_property
-    def _elsewhere(self) -> dict[str, str]:
-        ids = self._judgement.graph.ids
-        return self._writer.disk.elsewhere(ids[-1] if ids else None)
 
     @staticmethod
     def _pending(name: str, data: bytes, path: str) -> str:

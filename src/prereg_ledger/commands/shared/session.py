@@ -29,6 +29,7 @@ def examine(
     """Verify the history of `head`, and apply the rules."""
     scan = Scan(repo, head)
     from dataclasses import replace
+    from functools import partial
 
     from prereg_ledger.commands.shared.environment import ENVIRONMENT
     from prereg_ledger.core.verify import verify
@@ -36,8 +37,15 @@ def examine(
     from prereg_ledger.rules import apply_rules
 
     disk = WorkingCopy(repo) if working_copy and head else None
-    given = replace(inputs(tsa_roots), disk=disk, new_commits=new_commits, trusted=trusted)
-    return apply_rules(Judgement(verify(scan.history(), ENVIRONMENT), given))
+    read_cached = partial(_read_cached, repo)
+    given = replace(inputs(tsa_roots), disk=disk, new_commits=new_commits, trusted=trusted, read_cached=read_cached)
+    return apply_rules(Judgement(verify(scan.history(), replace(ENVIRONMENT, read_cached=read_cached)), given))
+
+
+def _read_cached(repo: Repo, path: str, content: str) -> bytes | None:
+    from prereg_ledger.git.caches import read_cached
+
+    return read_cached(repo, path, content)
 
 
 def examine_head(repo: Repo, working_copy: bool = False) -> "Judgement":

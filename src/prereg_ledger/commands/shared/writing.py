@@ -1,5 +1,6 @@
 """What every writing command shares: the lock, the judgement of HEAD, and a commit that is checked."""
 
+import datetime
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -57,11 +58,15 @@ class Writer:
     def _check(self, commit: str) -> None:
         """A formatter hook may have changed the text on its way into the commit."""
         blobs = self.repo.blobs_at(commit, list(self.sealed)) if self.sealed else {}
-        self.history.prefetch(blobs.values())
         for path, text in self.sealed.items():
             if path not in blobs or not self.history.text(blobs[path]).startswith(text):
                 message = "a commit hook changed the sealed text, so the commit was taken back"
                 raise Refusal(message, _FORMATTER_ADVICE, path=path)
+
+
+def now() -> str:
+    """The time as entries give it, which sorts as text."""
+    return datetime.datetime.now(datetime.UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
 
 
 @contextmanager

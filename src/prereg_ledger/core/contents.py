@@ -1,0 +1,91 @@
+"""Whether two contents are the same. A content is a blob id, or a hash such as `sha256:…` or `md5:…`."""
+
+import hashlib
+from collections.abc import Iterable, Mapping, Sequence
+
+from prereg_ledger.core.history import Change, History, MissingObject, is_hash
+from prereg_ledger.core.listings import Listing
+from prereg_ledger.text import gist
+from prereg_ledger.text.canonical import sha256
+
+_MAX_HASHED_BYTES = 256 * 2**20
+
+
+class Contents:
+    """One content may go by several names: a run entry gives its SHA-256 and its blob id, and DVC its MD5."""
+
+    def __init__(self, history: History, listings: Iterable[Listing], sizes: Mapping[str, int]) -> None:
+        self._history, self._sizes = history, dict(sizes)
+        self._listed: dict[str, set[str]] = {}
+        self._names: dict[str, set[str]] = {}
+        for listing in listings:
+            names = {listing.content, *listing.fingerprint.names}
+            for name in names - {listing.fingerprint.gist or ""}:
+                self._listed.setdefault(name, set()).update(names)
+                if listing.fingerprint.size is not None:
+                    self._sizes[name] = listing.fingerprint.size
+
+    def size(self, content: str) -> int | None:
+        """Of an LFS pointer, the size of what it stands for."""
+        if content in self._sizes or not self._history.holds(content):
+            return self._sizes.get(content)
+        target = self._history.lfs_target(content)
+        return target.size if target else self._history.size(content)
+
+    def data(self, content: str, limit: int) -> bytes | None:
+        """None if git does not hold the content itself, or if it is larger than the limit."""
+        history = self._history
+        if not history.holds(content) or history.lfs_target(content) or history.size(content) is None:
+            return None
+        return history.read(content, limit)
+
+    def stated_names(self, content: str) -> set[str]:
+        """The names that entries and pointers give it."""
+        target = self._history.lfs_target(content) if self._history.holds(content) else None
+        own = {content, target.content} if target else {content}
+        return own.union(*(self._listed.get(name, ()) for name in own))
+
+    def names(self, content: str) -> set[str]:
+        """Those, and the ones that can be worked out from its bytes."""
+        if content not in self._names:
+            try:
+                names, data = self.stated_names(content), self.data(content, _MAX_HASHED_BYTES)
+            except MissingObject:
+                names, data = {content}, None
+            self._names[content] = names
+            if data is not None:
+                names.add(sha256(data))
+                names.add(f"md5:{hashlib.md5(data, usedforsecurity=False).hexdigest()}")
+                names.update(filter(None, [gist.gist(data)]))
+        return self._names[content]
+
+    def same(self, one: str, other: str, by_layout: bool = False) -> bool:
+        """Whether they are known to say the same. With `by_layout`, their bytes must be the same too."""
+        if not (one and other):
+            return one == other
+        if one == other or other in self._listed.get(one, ()) or one in self._listed.get(other, ()):
+            return True
+        return any(not (by_layout and name.startswith("gist:")) for name in self.names(one) & self.names(other))
+
+    def distinct(self, versions: Sequence[Change], by_layout: bool = False) -> list[Change]:
+        """The versions that say something new. With `by_layout`, two different blobs always do."""
+        if len(versions) == 1:
+            return list(versions)
+        in_git = by_layout and not any(is_hash(each.new) for each in versions)
+        known: set[str] = set()
+        found = []
+        for version in versions:
+            names = {version.new} if in_git else self.names(version.new)
+            found += [version] if known.isdisjoint(names) else []
+            known |= names
+        return found
+
+    def differ(self, one: str, other: str) -> bool:
+        """Whether they are known to say something else. Hashes of different kinds may leave that open."""
+        if self.same(one, other):
+            return False
+        if not (one and other) or not (is_hash(one) or is_hash(other)):
+            return True
+        kinds = [{name.partition(":")[0] for name in self.names(each)} for each in (one, other)]
+        sizes = self.size(one), self.size(other)
+        return bool(kinds[0] & kinds[1] & {"sha256", "md5"}) or (None not in sizes and sizes[0] != sizes[1])
