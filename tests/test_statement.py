@@ -55,6 +55,12 @@ def test_an_audit_gives_the_hypothesis_that_came_first_and_what_changed(lab):
     assert "- H1: A nap improves recall." in statement and "at least 0.05 | " in row and "at least 0.01 | " in row
 
 
+def test_thresholds_in_prose_are_quoted_once(lab):
+    lab.freeze("# Naps\n\nH1: Naps help by at least 5%.\n\nWe test at p < .05 in all arms.\n")
+    statement = statement_of(lab)
+    assert statement.count("at least 5%") == statement.count("p < .05") == 1 and "not checked against" in statement
+
+
 @pytest.mark.parametrize("text", ["1. a", "- a", "---", "> a", "+ a", "# a", "a <b> x < 3 >= 2 != ![a](b)", "2**3**4"])
 def test_a_paragraph_renders_as_the_words_it_was_given(text):
     (inline,) = [token for token in MarkdownIt().parse(paragraph(text)) if token.level or token.type == "hr"]

@@ -99,9 +99,10 @@ def verdict_sentence(verdict: Verdict, has_results: bool) -> str:
 
 
 def findings_sentence(study: Study) -> str:
-    """It stands beside the stamp, which speaks of order alone."""
-    counts = listed(phrases.finding_counts(study.findings).split(", "))
-    return f"The check reports {counts}, listed below." if study.findings else ""
+    """It stands beside the stamp, which speaks of order alone. In an audit, most findings only repeat the stamp."""
+    if all(study.audited and finding.rule in _NOTED_ALREADY for finding in study.findings):
+        return ""
+    return f"The check reports {listed(phrases.finding_counts(study.findings).split(', '))}, listed below."
 
 
 def figure(verdict: Verdict, name: str, observed: Observed) -> str:

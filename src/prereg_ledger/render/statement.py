@@ -69,9 +69,9 @@ def _study(study: Study, evidence: Evidence) -> Iterator[str]:
         yield from ("**Hypotheses, as planned.**", bullets(map(_item, hypotheses)))
     if record.verdict:
         yield from _verdict(record.verdict, bool(study.results), said["verdict"])
-    elif thresholds:
+    elif thresholds := _not_within(thresholds, hypotheses):
         yield "**Decision rules, as planned.** They were not checked against the data."
-        yield bullets(dict.fromkeys(map(_item, thresholds)))
+        yield bullets(map(_item, thresholds))
     if study.results or said["results"]:
         paths = [result.path for result in study.results]
         files = f"The results are in {listed(paths)}." if paths else ""
@@ -102,6 +102,15 @@ def _read(files: list[PlanText]) -> tuple[Sequence[Item], Sequence[Item]]:
             continue
         hypotheses, thresholds = hypotheses or reading.hypotheses, thresholds or reading.gates or reading.thresholds
     return hypotheses, thresholds
+
+
+def _not_within(items: Sequence[Item], quoted: Sequence[Item]) -> list[Item]:
+    """The items whose words are no part of a quoted one, nor of a longer one on their line."""
+    kept: dict[int, list[Item]] = {}
+    for item in sorted(items, key=lambda item: -len(item.text)):
+        if not any(item.text in other.text for other in (*quoted, *kept.get(item.line, []))):
+            kept.setdefault(item.line, []).append(item)
+    return [item for line in sorted(kept) for item in kept[line]]
 
 
 def _item(item: Item) -> str:
