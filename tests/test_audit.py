@@ -253,6 +253,7 @@ def test_adopt_takes_the_whole_study(lab):
     lab.commit({"prereg.Rmd": PLAN, "prereg.html": f"<p>{PLAN}</p>\n"})
     lab.commit({f"data/raw/{name}.csv": numbers(name) for name in "ab"})
     lab.commit({"paper.md": "# Naps\n\n## Results\n\nThe gain was 0.2.\n"})
+    assert "its input: data/pilot/a.csv" in lab.prereg("adopt", "--dry-run").words
     (entry,) = prereg_ledger.adopt(lab.path).entries
     assert [seal.path for seal in entry.files] == ["prereg.html"]
     lab.result("data/raw/c.csv")

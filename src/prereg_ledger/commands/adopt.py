@@ -23,7 +23,7 @@ from prereg_ledger.records.summary import Summary, summarise
 from prereg_ledger.report.model import Report
 from prereg_ledger.text import globs
 from prereg_ledger.text.canonical import digest, line_count
-from prereg_ledger.text.visible import counted
+from prereg_ledger.text.visible import counted, listed
 
 
 @dataclass
@@ -91,6 +91,8 @@ def _adopt(writer: Writer, intake: Intake, study: Study, audited: Audit) -> Free
         date = next(sealed.block.date for sealed in study.blocks if sealed.path == amendment)
         keys = {"format": layout.FORMAT, "entry": "block", "kind": file_kind(amendment), "date": date}
         writer.add_entry(record_id, BlockFile.model_validate(keys | dict(_seal(history, amendment))))
+    if plan.inputs:
+        writer.notes.append(f"{record_id} does not claim what is taken for its input: {listed(plan.inputs, 2)}.")
     registration = audited.registrations[study.id]
     return intake.entry(
         record_id,
