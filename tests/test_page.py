@@ -42,8 +42,8 @@ def test_overview_names_an_amendment_that_moved_a_gate(lab):
     lab.append(override(GATES.replace("0.8", "0.7").partition("\n")[2]))
     lab.commit({"out/m.json": '{"acc": 0.75}'})
     lab.append(block("Correction", day=6))
-    overview = words_of(page_of(lab).partition("<section")[0])
-    assert "1 amendment before results (restates gates); 1 correction after results" in overview
+    notes = re.findall(r'class="note">(.*?)<', page_of(lab))
+    assert notes == ["1 amendment before results (restates gates)", "1 correction after results"]
 
 
 def test_each_change_has_its_commit_and_is_shown_word_by_word(lab):
@@ -97,7 +97,7 @@ def test_a_declared_pilot_does_not_speak_for_the_whole_study(lab):
     said = words_of(page_of(lab))
     assert "The plan was on record before 1 of its 2 results. The result out/pilot.txt existed when" in said
     assert "The authors declared this at the freeze." in said
-    assert said.count("the plan came first") == 1 and "Under “seen” it lists out/pilot.txt" in said
+    assert said.count("the plan came first") == 1 and "ledger entries that name out/pilot.txt" in said
 
 
 def test_a_superseded_plan_names_its_successor(frozen):

@@ -1,5 +1,6 @@
 """The table that journals ask for: what was planned, what was done, why, to what effect, and when."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from prereg_ledger.text.lines import RULE, scan
 from prereg_ledger.text.visible import counted, listed
 
 _NEW_SECTION_WORDS = 60
+_KEYS_FENCE = re.compile(r"^```prereg\n((?:(?!```).*\n)*)```$", re.M)
 
 
 class Row(NamedTuple):
@@ -79,7 +81,8 @@ def _block_rows(study: Study, block: BlockReport, text: str, evidence: Evidence)
     place = block.path, block.line
     late = (each for each in study.findings if each.rule == "late-amendment" and (each.path, each.line) == place)
     disclosed = next((each.reason for each in late if each.reason), "")
-    for each in read_deviations(body_of(text, block) or f"See {block.path}."):
+    body = _KEYS_FENCE.sub(r"New settings: \1", body_of(text, block))
+    for each in read_deviations(body or f"See {block.path}."):
         yield Row(
             evidence.day(block.commit),
             block.kind.capitalize(),

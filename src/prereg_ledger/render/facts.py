@@ -9,6 +9,8 @@ from prereg_ledger.render import phrases
 from prereg_ledger.render.phrases import Study, short
 from prereg_ledger.text.visible import counted, listed
 
+TOPICS = ("verdict", "additions", "results", "plan")
+_NAMED = 5
 _KEYS = {"gates": "decision rules", "pins": "pinned files", "data": "data to be read", "due": "due date"}
 _TIMESTAMPS = {
     "valid": "vouches that the frozen text existed by {time}",
@@ -19,7 +21,7 @@ _TIMESTAMPS = {
 
 class Fact(NamedTuple):
     topic: str
-    """`plan`, `additions`, `results` or `verdict`."""
+    """One of TOPICS."""
     brief: str
     """A few words for an overview. Empty where only the full view needs the fact."""
     sentence: str
@@ -32,15 +34,16 @@ def facts(study: Study) -> list[Fact]:
 
 
 def briefs(study: Study) -> list[str]:
-    """The facts in a few words each."""
+    """The facts in a few words each, the weightiest first."""
     mixed = len({result.stamp for result in study.results}) > 1
     found = [f"results: {phrases.tally(study.results)}"] if mixed else []
-    return found + [fact.brief for fact in facts(study) if fact.brief]
+    weighed = sorted(facts(study), key=lambda fact: TOPICS.index(fact.topic))
+    return found + [fact.brief for fact in weighed if fact.brief]
 
 
 def remarks(study: Study) -> list[str]:
-    """What a reader must know beside the stamp: the facts in brief, and the names of the broken rules."""
-    found = briefs(study)
+    """What a reader must know beside the stamp: the names of the broken rules, and the facts in brief."""
+    found = []
     by_standing: dict[str, Counter[str]] = {"error": Counter(), "warning": Counter(), "disclosed": Counter()}
     for finding in study.findings:
         by_standing[phrases.standing(finding)][finding.rule] += 1
@@ -48,7 +51,7 @@ def remarks(study: Study) -> list[str]:
         if rules:
             names = (rule if count == 1 else f"{rule} ({count:,})" for rule, count in rules.items())
             found.append(f"{standing}: {', '.join(names)}")
-    return found
+    return found + briefs(study)
 
 
 def _state(study: Study) -> Iterator[Fact]:
@@ -71,7 +74,7 @@ def _plan(study: Study) -> Iterator[Fact]:
     record = study.record
     for address in record.registrations:
         sentence = f"The authors state that the plan is registered at {address} (not checked)."
-        yield Fact("plan", f"registration, as the authors state: {address}", sentence)
+        yield Fact("plan", f"registration (not checked): {address}", sentence)
     if record.snapshot_of:
         sentence = f"The plan is a frozen copy of {record.snapshot_of}, which may go on changing."
         yield Fact("plan", f"snapshot of {record.snapshot_of}", sentence)
@@ -112,7 +115,7 @@ def _additions(study: Study) -> Iterator[Fact]:
     for (kind, timing), blocks in groups.items():
         keys = list(dict.fromkeys(key for overrides in blocks for key in overrides))
         brief = f"{counted(len(blocks), kind)} {'of unknown order' if timing == 'unknown' else phrases.TIMINGS[timing]}"
-        when = {"before-results": "before any result", "after-results": "after a result was on record"}
+        when = {"before-results": "before any result", "after-results": "after a result existed"}
         sentence = f"{counted(len(blocks), kind)} {'was' if len(blocks) == 1 else 'were'} added "
         sentence += when.get(timing, "at a point that this copy of the history cannot show")
         if keys:
@@ -138,17 +141,19 @@ def _claims(study: Study) -> Iterator[Fact]:
 
 def _results(study: Study) -> Iterator[Fact]:
     if replaced := [result for result in study.results if result.versions > 1]:
-        named = [f"{each.path} ({each.versions:,}, the last in commit {short(each.latest)})" for each in replaced]
+        named = [
+            f"{each.path} has {each.versions:,} versions, the last in commit {short(each.latest)}" for each in replaced
+        ]
         first = replaced[0]
         brief = f"{first.versions:,} versions of {posixpath.basename(first.path)}"
         if len(replaced) > 1:
             brief = f"{counted(len(replaced), 'result')} with several versions"
-        yield Fact("results", brief, f"Several versions are on record of {listed(named)}.")
-    if outside := [result for result in study.results if not result.in_git]:
-        sources = listed(list(dict.fromkeys(phrases.SOURCES[result.sighted_by] for result in outside)))
-        paths = listed([result.path for result in outside])
-        sentence = f"Kept outside the repository, and known by a fingerprint (hash) in {sources}: {paths}."
-        yield Fact("results", f"{counted(len(outside), 'result')} outside git, known from {sources}", sentence)
+        more = f" Others with several versions: {len(named) - _NAMED:,}." if len(named) > _NAMED else ""
+        yield Fact("results", brief, f"The result {'; '.join(named[:_NAMED])}.{more}")
+    for source, words in phrases.SOURCES.items():
+        if paths := [result.path for result in study.results if not result.in_git and result.sighted_by == source]:
+            sentence = f"Kept outside the repository, and known by a fingerprint (hash) in {words}: {listed(paths)}."
+            yield Fact("results", f"{counted(len(paths), 'result')} outside git, known from {words}", sentence)
     if runs := study.record.runs:
         failed = sum(run.exit_code != 0 for run in runs)
         brief = counted(len(runs), "logged run") + (f", {failed:,} failed" if failed else "")

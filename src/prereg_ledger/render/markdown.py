@@ -9,6 +9,7 @@ from prereg_ledger.text.visible import one_line
 _MARKUP = re.compile(
     r"[\\`*\[\]|~^&$#@{]|[<!](?![ =])|(?<! )>|(?<![^\W_])_|_(?![^\W_])|:(?=//|:|\w+:)|(?<=www)\.", re.I
 )
+_WEB_ADDRESS = re.compile(r"https?://[\w./%?=&#~:+()-]+", re.A)
 _LIST_MARK = re.compile(r"^(\d*)([-+.)=:])(?=[-=]*(?: |$))")
 
 
@@ -19,6 +20,13 @@ def literal(text: str) -> str:
 def paragraph(text: str) -> str:
     """Text on one line, which cannot open a list either."""
     return _LIST_MARK.sub(r"\1\\\2", literal(" ".join(text.split())))
+
+
+def with_links(markdown: str, addresses: Iterable[str]) -> str:
+    """Turns these web addresses, which `literal` has escaped, into links that show where they lead."""
+    links = {literal(address): f"<{address}>" for address in addresses if _WEB_ADDRESS.fullmatch(address)}
+    longest_first = "|".join(map(re.escape, sorted(links, key=len, reverse=True)))
+    return re.sub(longest_first, lambda found: links[found[0]], markdown) if links else markdown
 
 
 def bullets(items: Iterable[str]) -> str:

@@ -5,9 +5,8 @@ from prereg_ledger.render.facts import remarks
 from prereg_ledger.render.findings import print_findings
 from prereg_ledger.render.phrases import Study
 from prereg_ledger.render.screen import STYLES, Piece, Screen, styled
-from prereg_ledger.report.model import RecordReport, Report
-from prereg_ledger.text import globs
-from prereg_ledger.text.visible import counted, quoted
+from prereg_ledger.report.model import Report
+from prereg_ledger.text.visible import counted
 
 _VERIFY_STUDIES = 10
 _STATUS_MARGIN = 8
@@ -39,7 +38,7 @@ def print_status(screen: Screen, report: Report) -> None:
         screen.text(f"And {counted(rest, 'study', 'studies')} without trouble. To see all: prereg status | less")
     screen.gap()
     for study in shown:
-        notes, step = remarks(study), next_step(study.record)
+        notes, step = remarks(study), study.record.next_step
         if notes or step:
             screen.line((study.record.id, "bold"))
         for note in notes:
@@ -58,20 +57,11 @@ def _print_ending(screen: Screen, report: Report) -> None:
         screen.advice("prereg new ID\nprereg freeze RECORD", 0, "Next: ")
 
 
-def next_step(record: RecordReport) -> str:
-    """The report's next step, and how to enter ignored files if it does not say so."""
-    if not record.not_entered or "--hash" in record.next_step:
-        return record.next_step
-    ignored = sorted(record.not_entered)
-    claims = [glob for glob in record.globs if not glob.startswith("!") and globs.select([glob], ignored)]
-    return f"prereg link {quoted(record.id)} {' '.join(quoted('/' + glob) for glob in claims)} --hash"
-
-
 def _fitting(studies: list[Study], lines: int) -> list[Study]:
     """Every troubled study, and as many others as the lines allow."""
     shown = []
     for study in studies:
-        notes = len(remarks(study)) + bool(next_step(study.record))
+        notes = len(remarks(study)) + bool(study.record.next_step)
         lines -= notes + 2 if notes else 1
         if lines < 0 and not any(study.trouble):
             break

@@ -107,6 +107,7 @@ def _environment() -> Environment:
         reproduce=reproduce,
         reviewing=reviewing,
         found_by=FOUND_BY,
+        named_commit=re.compile(r"(?<=commit )([0-9a-f]{7})\b"),
         rules=RULES,
         not_proven=NOT_PROVEN,
         version=__version__,

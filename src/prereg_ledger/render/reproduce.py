@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from prereg_ledger.core.stamp import Relation
 from prereg_ledger.ledger import layout
-from prereg_ledger.render.phrases import SOURCES, Study
+from prereg_ledger.render.phrases import Study
 from prereg_ledger.report.evidence import PlanText
 from prereg_ledger.report.model import ResultReport
 from prereg_ledger.text.visible import quoted
@@ -49,20 +49,19 @@ def _result_steps(study: Study, result: ResultReport, head: str) -> Iterator[Ste
     plan, commit = _abbreviated(result.freeze), _abbreviated(result.introduced)
     if result.relation == "unknown":
         return
-    if result.relation == "seen-at-freeze":
-        entry = quoted(f"{plan}:{layout.freeze_path(study.record.id)}")
-        yield Step(f"Print the freeze. Under “seen” it lists {result.path}, or its content.", f"{_GIT} show {entry}")
-        return
-    if result.sighted_by != "commit":
-        explanation = f"Print the commit with {SOURCES[result.sighted_by]} that names {result.path}."
-        yield Step(explanation, f"{_GIT} show {commit}")
-        # A run is placed by what was in force at its start, which the entry says and no commit does.
-        if result.sighted_by == "run":
-            return
-    elif result.path == study.record.path:
+    in_commit = result.sighted_by == "commit" or (result.in_git and result.relation == "strict-ancestor")
+    if result.path == study.record.path:
         yield Step("Print the commit that added the outcome.", f"{_GIT} show {commit} -- {quoted(result.path)}")
-    else:
+    elif in_commit:
         yield Step(f"List the commits that added {result.path}.", _additions(head, [result.path, *result.former_paths]))
+    elif result.sighted_by == "pointer":
+        yield Step(f"List the files of the commit whose pointer names {result.path}.", f"{_GIT} show --stat {commit}")
+    else:
+        command = f"{_GIT} log -p {quoted('-S' + result.path)} {_abbreviated(head)} -- {layout.LEDGER}"
+        yield Step(f"Print the ledger entries that name {result.path}.", command)
+        # What a run or an entry saw can be older than its commit, so the order of commits would mislead.
+        if result.relation != "strict-ancestor":
+            return
     if meaning := _ORDER_OF_COMMITS.get(result.relation):
         explanation = f"Ask which came first. {meaning.format(plan=plan[:7], result=commit[:7])}"
         yield Step(explanation, f"{_GIT} merge-base {plan} {commit}")

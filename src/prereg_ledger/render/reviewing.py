@@ -4,6 +4,7 @@ from prereg_ledger.render import phrases
 from prereg_ledger.render.facts import briefs
 from prereg_ledger.render.phrases import Study, short
 from prereg_ledger.report.evidence import Evidence
+from prereg_ledger.report.findings import Finding
 from prereg_ledger.report.model import Report
 from prereg_ledger.report.verdicts import GateReport, Observed, Verdict
 from prereg_ledger.text.visible import counted, listed
@@ -38,10 +39,14 @@ def overview(report: Report) -> list[str]:
         return sentences
     disclosed = sum(finding.disclosed for finding in report.findings)
     if undisclosed := [finding for finding in report.findings if not finding.disclosed]:
-        sentences.append(f"No reason is recorded for {phrases.finding_counts(undisclosed)}.")
+        sentences.append(f"No reason is recorded for {_counts(undisclosed)}.")
     if disclosed:
         sentences.append(f"The authors give a reason for {counted(disclosed, 'finding')}.")
     return sentences
+
+
+def _counts(findings: list[Finding]) -> str:
+    return listed(phrases.finding_counts(findings).split(", "))
 
 
 def to_note(study: Study) -> list[str]:
@@ -57,10 +62,10 @@ def to_note(study: Study) -> list[str]:
             notes.append(f"result: {phrases.RELATIONS[result.relation]}")
         if result.drift in _EDITED:
             notes.append(_EDITED[result.drift])
-    notes += briefs(study)
     for finding in study.findings:
         if finding.disclosed or finding.rule not in _NOTED_ALREADY:
             notes.append(f"{finding.rule.replace('-', ' ')} ({phrases.standing(finding)})")
+    notes += briefs(study)
     return list(dict.fromkeys(notes))
 
 
@@ -102,7 +107,7 @@ def findings_sentence(study: Study) -> str:
     """It stands beside the stamp, which speaks of order alone. In an audit, most findings only repeat the stamp."""
     if all(study.audited and finding.rule in _NOTED_ALREADY for finding in study.findings):
         return ""
-    return f"The check reports {listed(phrases.finding_counts(study.findings).split(', '))}, listed below."
+    return f"The check reports {_counts(study.findings)}, listed below."
 
 
 def figure(verdict: Verdict, name: str, observed: Observed) -> str:

@@ -12,8 +12,8 @@ from prereg_ledger.records.reader import read_plan
 from prereg_ledger.render import deviations, phrases, reviewing
 from prereg_ledger.render.account import account
 from prereg_ledger.render.changes import changes_within
-from prereg_ledger.render.facts import facts
-from prereg_ledger.render.markdown import bullets, literal, paragraph, table
+from prereg_ledger.render.facts import TOPICS, facts
+from prereg_ledger.render.markdown import bullets, literal, paragraph, table, with_links
 from prereg_ledger.render.phrases import Study, short
 from prereg_ledger.render.verdict_figures import readable
 from prereg_ledger.report.evidence import Evidence, PlanText
@@ -54,7 +54,7 @@ def as_statement(evidence: Evidence) -> str:
 
 def _study(study: Study, evidence: Evidence) -> Iterator[str]:
     record, details = study.record, evidence.studies[study.record.id]
-    said: dict[str, list[str]] = {topic: [] for topic in ("plan", "additions", "results", "verdict")}
+    said: dict[str, list[str]] = {topic: [] for topic in TOPICS}
     for fact in facts(study):
         said[fact.topic].append(fact.sentence)
     title = record.title or record.id
@@ -63,7 +63,8 @@ def _study(study: Study, evidence: Evidence) -> Iterator[str]:
     digest = f"The frozen text has the fingerprint {record.digest}." if record.digest and not study.audited else ""
     frozen = reviewing.freeze_sentence(study, evidence)
     reported = reviewing.findings_sentence(study)
-    yield paragraph(" ".join([frozen, *said["plan"], account(study), stamp, reported, digest]))
+    opening = paragraph(" ".join([frozen, *said["plan"], account(study), stamp, reported, digest]))
+    yield with_links(opening, record.registrations)
     hypotheses, thresholds = _read([details.plan, *details.other_files])
     if hypotheses:
         yield from ("**Hypotheses, as planned.**", bullets(map(_item, hypotheses)))

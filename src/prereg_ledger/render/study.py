@@ -5,12 +5,11 @@ from prereg_ledger.render.account import account
 from prereg_ledger.render.facts import facts
 from prereg_ledger.render.findings import print_findings
 from prereg_ledger.render.graph import print_graph
-from prereg_ledger.render.overview import next_step
 from prereg_ledger.render.screen import STYLES, Screen, styled
 from prereg_ledger.render.verdict import print_verdict
 from prereg_ledger.report.evidence import Evidence
 from prereg_ledger.report.model import RecordReport, ResultReport
-from prereg_ledger.text.visible import counted, listed, shorten
+from prereg_ledger.text.visible import counted, listed, one_line, shorten
 
 _LISTED = 10
 _STAMP_WIDTH = 14
@@ -24,7 +23,8 @@ def print_study(screen: Screen, evidence: Evidence) -> None:
     screen.line(f"{record.id}  {phrases.state(record, report.source)}  ", styled(record.stamp or "no result yet"))
     screen.text(record.path, lead="record:  ")
     screen.text(", ".join(record.globs), lead="claims:  ")
-    screen.line((f"digest:  {record.digest}", "dim"))
+    if record.digest:
+        screen.line((f"digest:  {record.digest}", "dim"))
     screen.gap()
     screen.text(account(study))
     for fact in facts(study):
@@ -43,7 +43,7 @@ def print_study(screen: Screen, evidence: Evidence) -> None:
         screen.gap()
         print_verdict(screen, record.verdict)
     print_findings(screen, report.findings)
-    screen.advice(next_step(record), 0, "Next: ")
+    screen.advice(record.next_step, 0, "Next: ")
 
 
 def _print_results(screen: Screen, results: list[ResultReport]) -> None:
@@ -71,6 +71,7 @@ def _print_runs(screen: Screen, record: RecordReport) -> None:
     if earlier := len(record.runs[:-_LISTED]):
         screen.line((f"… {counted(earlier, 'earlier run')}; --format json lists them", "dim"))
     for run in record.runs[-_LISTED:]:
-        screen.text(shorten(phrases.command_line(run), 200), lead=f"run {run.started[:16]}, {phrases.ending(run)}: ")
+        screen.line(f"run {run.started[:16]}: {phrases.ending(run)}")
+        screen.line(" " * 4, (shorten(one_line(phrases.command_line(run)), screen.width - 4), "dim"))
         if run.wrote:
             screen.text(listed(run.wrote, 3), 4, "dim", lead=("wrote ", "dim"))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from prereg_ledger.core.graph import Graph
 from prereg_ledger.core.history import Change, History, MissingObject
 from prereg_ledger.core.stamp import Timing
 from prereg_ledger.records.comparison import Versions, comparable
@@ -19,12 +20,15 @@ def text_at(history: History, path: str, commit: int) -> PlanText:
     return PlanText(path, history.graph.ids[commit], found.text or "", found.note)
 
 
+def precedes_results(graph: Graph, commit: int, results: list[ResultReport]) -> bool:
+    """Whether it precedes the commit of every result. A result may have existed before its commit."""
+    return all(graph.precedes(commit, graph.number[each.introduced]) for each in results if each.introduced)
+
+
 def version_before(history: History, versions: Sequence[Change], results: list[ResultReport]) -> Change:
     """The last version that precedes every result; the first, if none does."""
-    graph = history.graph
-    sighted = {graph.number[result.introduced] for result in results if result.introduced}
-    earlier = [each for each in versions if all(graph.precedes(each.commit, commit) for commit in sighted)]
-    return earlier[-1] if earlier else versions[0]
+    earlier = (each for each in reversed(versions) if precedes_results(history.graph, each.commit, results))
+    return next(earlier, versions[0])
 
 
 def edits_since(
@@ -39,7 +43,9 @@ def edits_since(
         blobs = [blob for blob in history.inherited(version) if blob] or [versions[at - 1].new]
         if version.new in blobs:
             continue
-        commit, timing = history.graph.ids[version.commit], _timing(history, version.commit, results)
+        commit = history.graph.ids[version.commit]
+        is_early = precedes_results(history.graph, version.commit, results)
+        timing: Timing = "before-results" if is_early else "after-results"
         parents = [_compared(history, version, blob) for blob in blobs]
         if not (texts := parents[0]):
             yield Edit(commit, version.path, "", "", timing, UNREADABLE)
@@ -70,9 +76,3 @@ def _only_merges(text: str, parents: list[str]) -> bool:
         return False
     lines, sides = set(text.split("\n")), [set(parent.split("\n")) for parent in parents]
     return set.intersection(*sides) <= lines <= set.union(*sides)
-
-
-def _timing(history: History, commit: int, results: list[ResultReport]) -> Timing:
-    graph = history.graph
-    before = all(graph.precedes(commit, graph.number[each.introduced]) for each in results if each.introduced)
-    return "before-results" if before else "after-results"

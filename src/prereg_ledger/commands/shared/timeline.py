@@ -4,6 +4,7 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Iterator
 
+from prereg_ledger.commands.shared.plan_texts import precedes_results
 from prereg_ledger.core.graph import Graph
 from prereg_ledger.report.evidence import Edit, Event, Node
 from prereg_ledger.report.findings import Finding
@@ -25,7 +26,8 @@ def timeline(
 ) -> tuple[list[Node], int]:
     """The nodes to draw, and how many were left out. Routine results are left out first."""
     events: dict[int, list[Event]] = defaultdict(list)
-    for commit, event in [*_plan_events(record, results), *_result_events(record, results), *_changes(findings, edits)]:
+    found = [*_plan_events(graph, record, results), *_result_events(record, results), *_changes(findings, edits)]
+    for commit, event in found:
         if commit in graph.number and event not in events[graph.number[commit]]:
             events[graph.number[commit]].append(event)
 
@@ -39,7 +41,7 @@ def timeline(
     return _reduce(graph, chosen, events), len(events) - len(chosen)
 
 
-def _plan_events(record: RecordReport, results: list[ResultReport]) -> Iterator[tuple[str | None, Event]]:
+def _plan_events(graph: Graph, record: RecordReport, results: list[ResultReport]) -> Iterator[tuple[str | None, Event]]:
     frozen = "plan put on record" if record.audit or any(result.drift for result in results) else "plan frozen"
     if record.audit and record.audit.registered_by:
         frozen = "registered version"
@@ -49,8 +51,11 @@ def _plan_events(record: RecordReport, results: list[ResultReport]) -> Iterator[
     for commit in {result.freeze for result in results} - {record.freeze_commit}:
         yield commit, Event("freeze", frozen)
     for block in record.blocks:
-        if block.timing != "frozen" and block.kind != "outcome":
-            yield block.commit, Event("block", block.kind, block.timing)
+        if block.commit and block.timing != "frozen" and block.kind != "outcome":
+            label = block.kind
+            if block.timing == "after-results" and precedes_results(graph, graph.number[block.commit], results):
+                label += " (a result existed, uncommitted)"
+            yield block.commit, Event("block", label, block.timing)
     for link in record.links:
         label = "files released" if link.drop else "files linked"
         yield link.commit, Event("block", label, "after-results" if link.late else "")
