@@ -15,6 +15,7 @@ from prereg_ledger.commands.shared.environment import ENVIRONMENT
 from prereg_ledger.core.appending import State, advance, joined
 from prereg_ledger.core.history import Changes
 from prereg_ledger.gates.decide import decide
+from prereg_ledger.gates.lint import require_reachable
 from prereg_ledger.git.scan import add_changes
 from prereg_ledger.ledger import codec
 from prereg_ledger.ledger.frontmatter import protocol_source
@@ -149,3 +150,20 @@ def test_expressions():
 )
 def test_tables(name, sample):
     assert answers(lambda text: judge("median(t.a / t.b) > mean(t.b) - max(t.a)", name, text), mutants(sample))
+
+
+def test_keyed_tables_and_their_keys():
+    rows = "item,a\nx,0.5\ny,2\nz,3\n"
+    keys = """data: {t: {files: 'out/{arm}_{seed}.csv', key: {arm: [p, q], seed: [1], item: [x, y, z]}, pair: arm}}
+gates: [{id: g, verdict: V, when: 'ci_low(t.p.a - t.q.a / 2, level=0.5) > 0 or spearman(t.p.a, t.q.a) > 0'}]
+"""
+
+    def read(keys=keys, path="out/p_1.csv", content=rows):
+        protocol = yamlio.parse(keys, "plan.md").model(Protocol)
+        require_reachable(protocol)
+        found = decide("S", protocol, {"t": {path: content.encode(), "out/q_1.csv": rows.encode()}})
+        assert found.decided or found.cause
+
+    assert answers(read, mutants(keys))
+    assert answers(lambda text: read(path=text), mutants("out/p_1.csv")) == ROUNDS
+    assert answers(lambda text: read(content=text), mutants(rows)) == ROUNDS

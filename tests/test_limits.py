@@ -44,6 +44,16 @@ def test_show_refuses_too_many_lines(lab):
 
 def test_metrics_that_square_themselves_stay_small(lab):
     metrics = "".join(f"  m{n + 1}: m{n} * m{n}\n" for n in range(200))
-    lab.freeze(with_keys(f"metrics:\n  m0: 9\n{metrics}gates: [{{id: g, verdict: V, when: m200 > 0}}]"))
-    lab.result()
+    lab.freeze(
+        with_keys(
+            f"data: {{t: out/t.csv}}\nmetrics:\n  m0: t.a\n{metrics}gates: [{{id: g, verdict: V, when: m200 > 0}}]"
+        )
+    )
+    lab.commit({"out/t.csv": "a\n9\n"})
     assert "overflows" in capped(lab, "verdict", "S", code=3)
+
+
+def test_small_file_that_stands_for_a_huge_table(lab):
+    lab.freeze(with_keys("data: {t: out/t.csv}\ngates: [{id: g, verdict: V, when: sum(t.a) > 0}]"))
+    lab.commit({"out/t.csv": "a" + "," * 100_000 + "\n" + "1\n" * 100_000})
+    assert "past the limit" in capped(lab, "verdict", "S", code=3)

@@ -1,10 +1,12 @@
 """Tables as pandas, polars, R and LibreOffice really write them."""
 
+import io
+import random
 import subprocess
 import sys
 
 import pytest
-from gating import cause, value
+from gating import cause, value, verdict_on
 from lab import needs
 
 pandas = pytest.importorskip("pandas")
@@ -80,6 +82,29 @@ def test_nested_and_broken_parquet(tmp_path):
     assert "several values" in cause("sum(t.curve)", data, "t.parquet")
     assert "not a whole Parquet file" in cause("count(t)", data[:-9], "t.parquet")
     assert "cannot be read as Parquet" in cause("count(t)", data[:20] + data[-8:], "t.parquet")
+
+
+def test_parquet_is_not_unpacked_past_its_limits():
+    arrow, parquet = pytest.importorskip("pyarrow"), pytest.importorskip("pyarrow.parquet")
+
+    def saved(column):
+        parquet.write_table(arrow.table({"a": column}), file := io.BytesIO(), store_schema=False)
+        return file.getvalue()
+
+    assert "5,000,000 rows" in cause("count(t)", saved(arrow.repeat(True, 5_000_001)), "t.parquet")
+    twenty_gigabytes = arrow.DictionaryArray.from_arrays([0] * 100_000, ["x" * 200_000])
+    assert value("distinct(t.a)", saved(twenty_gigabytes), "t.parquet") == "1"
+
+
+def test_damaged_parquet_gives_a_value_or_a_cause():
+    data, dice, read = pandas.DataFrame(COLUMNS).to_parquet(), random.Random(1), 0
+    for _ in range(200):
+        at = dice.randrange(len(data))
+        damaged = data[:at] + dice.randbytes(1) + data[at + 1 :]
+        found = verdict_on({"t.parquet": damaged}, metrics={"m": CHECK}, gates=[{"id": "g", "verdict": "V"}])
+        assert found.decided or found.cause
+        read += found.decided
+    assert 0 < read < 200
 
 
 def test_parquet_without_the_extra(monkeypatch):

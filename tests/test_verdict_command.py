@@ -74,6 +74,18 @@ def test_every_format_shows_an_error_and_exits_1(done, format):
     assert "ACCEPT" in said and "frozen" in said and done.verdict().findings[0].rule in said
 
 
+@pytest.mark.parametrize("flags", [[], ["--preview"], ["--format", "latex"], ["--format", "csv"]], ids=str)
+def test_earlier_verdict_stands_beside_the_verdict_for_good(lab, flags):
+    lab.freeze(with_keys(KEYS))
+    first = lab.commit(runs("out", -0.1, -0.2, -0.2))
+    last = lab.commit(runs("out", 0.1, 0.2, 0.2))
+    lab.prereg("verdict", "S", *flags, code=1)
+    lab.prereg("disclose", lab.finding("verdict-changed").id, "--reason", "The arms were swapped.")
+    said = lab.prereg("verdict", "S", *flags).words
+    assert all(word in said for word in ("ACCEPT", "REFUTE", f"in commit {first[:7]}", "verdict-changed", "disclosed"))
+    assert (last[:7] in said) or flags == ["--preview"]
+
+
 def test_csv_is_exact_until_digits_are_given(done):
     def rows(*flags):
         said = done.prereg("verdict", "S", "--format", "csv", *flags).out

@@ -9,7 +9,7 @@ from operator import itemgetter
 from typing import Any
 
 from prereg_ledger.errors import InvalidInput
-from prereg_ledger.gates.tables import cells
+from prereg_ledger.gates.tables import MAX_CELLS, cells
 from prereg_ledger.gates.tables.cells import Cell, Field
 from prereg_ledger.gates.tables.header import ONE_COLUMN, Row, find_header, has_row_names, is_blank, reader
 
@@ -122,6 +122,8 @@ class Sheet:
     def _even_out_rows(self) -> None:
         """A row may lack, or add, only cells that have no name and no content."""
         width = len(self._names)
+        if width * len(self._rows) > max(MAX_CELLS, len(self._text)):
+            raise InvalidInput(f"past the limit of {MAX_CELLS:,} cells", "Remove the empty columns.", path=self._path)
         named = max((at for at, name in enumerate(self._names, 1) if name), default=0)
         for at, row in enumerate(self._rows):
             if len(row) < named or not is_blank(row[width:]):

@@ -8,6 +8,8 @@ from prereg_ledger.errors import InvalidInput
 from prereg_ledger.gates.tables import MAX_CELLS, MAX_TABLE_BYTES
 from prereg_ledger.gates.tables.cells import Cell, Field, cell, plain_numbers, positions
 
+MAX_ROWS = 5_000_000
+
 
 class ParquetRows:
     """A float is read as its shortest decimal, so the verdict is that of the same table saved as CSV."""
@@ -21,13 +23,13 @@ class ParquetRows:
         self._arrow: Any = pyarrow
         self._path = path
         with self._reading():
-            file = self._arrow.parquet.ParquetFile(self._arrow.BufferReader(data))
-            about = file.metadata
-            unpacked = sum(about.row_group(at).total_byte_size for at in range(about.num_row_groups))
-            if unpacked > MAX_TABLE_BYTES or about.num_rows * max(about.num_columns, 1) > MAX_CELLS:
-                limit = f"past the limit of {MAX_TABLE_BYTES // 2**20} MiB unpacked, or {MAX_CELLS:,} cells"
-                raise InvalidInput(limit, "Summarise it with a pinned script.", path=path)
+            about = self._arrow.parquet.read_metadata(self._arrow.BufferReader(data))
+            self._check_size(about)
+            # A long text that stands in many rows is stored once. Read as a dictionary, it stays so.
+            leaves = [about.schema.column(at).path for at in range(about.num_columns)]
+            file = self._arrow.parquet.ParquetFile(self._arrow.BufferReader(data), read_dictionary=leaves)
             self._table = file.read(use_threads=False)
+            self._table.validate(full=True)
             while any(self._arrow.types.is_struct(kind) for kind in self._table.schema.types):
                 self._table = self._table.flatten()
         self.size: int = self._table.num_rows
@@ -67,16 +69,38 @@ class ParquetRows:
         """A Parquet file has no lines, so this is the number of the row."""
         return row + 1
 
+    def _check_size(self, about: Any) -> None:
+        groups = [about.row_group(at) for at in range(about.num_row_groups)]
+        # The metadata of single columns is left alone: where it is damaged, pyarrow aborts the whole process.
+        rows = max(about.num_rows, sum(group.num_rows for group in groups))
+        for size, limit, unit in (
+            (sum(group.total_byte_size for group in groups), MAX_TABLE_BYTES, "bytes, unpacked"),
+            (rows, MAX_ROWS, "rows"),
+            (rows * about.num_columns, MAX_CELLS, "cells"),
+        ):
+            if size > limit:
+                fix = "Summarise it with a pinned script."
+                raise InvalidInput(f"past the limit of {limit:,} {unit}", fix, path=self._path)
+
     def _cells(self, position: int, labels: Collection[str]) -> list[Cell]:
         texts = self._texts(position)
-        if numbers := plain_numbers(texts):
-            return numbers
-        values = {text: cell(text, labels) for text in set(texts)}
+        distinct = list(set(texts))
+        values = dict(zip(distinct, plain_numbers(distinct) or [cell(text, labels) for text in distinct], strict=True))
         return [values[text] for text in texts]
 
     def _texts(self, position: int) -> list[str]:
+        def as_texts(array: Any) -> list[str]:
+            return [text or "" for text in array.cast(self._arrow.large_string()).to_pylist()]
+
+        texts = []
         with self._reading():
-            return [text or "" for text in self._table.column(position).cast(self._arrow.large_string()).to_pylist()]
+            for chunk in self._table.column(position).chunks:
+                if self._arrow.types.is_dictionary(chunk.type):
+                    words = as_texts(chunk.dictionary)
+                    texts += ["" if at is None else words[at] for at in chunk.indices.to_pylist()]
+                else:
+                    texts += as_texts(chunk)
+        return texts
 
     @contextmanager
     def _reading(self) -> Iterator[None]:
