@@ -2,7 +2,7 @@
 - id: prereg-verify
   name: prereg (frozen records are intact)
   description: Block a commit that damages a frozen record, a ledger entry or a result.
-  entry: prereg-ledger verify --staged
+  entry: prereg-commit-hook
   language: python
   always_run: true
   pass_filenames: false

@@ -11,8 +11,9 @@ def study(lab, *python):
     """Freeze, amend, run and verify, each in a process that first runs these lines."""
     start = "\n".join([*python, "from prereg_ledger.__main__ import main", "main()"])
     lab.write({"plan.md": with_keys("pins: [NOTES.txt]")})
-    for command in "freeze plan.md --id S --results out/", "amend S -m More.":
+    for command in "freeze plan.md --id S --results out/", "amend S -m More.", "run S -- git version":
         lab.spawn(sys.executable, "-c", start, *command.split())
+    lab.git("commit", "-m", "Run")
     lab.result()
     lab.spawn(sys.executable, "-c", start, "verify", "--strict")
     return lab.stamp()

@@ -149,7 +149,7 @@ def test_force_push_of_no_new_commit_for_which_a_framework_runs_nothing(frozen, 
 
 
 @pytest.mark.parametrize("framework", FRAMEWORKS)
-@pytest.mark.parametrize("stage", ["pre-push"])
+@pytest.mark.parametrize("stage", ["pre-commit", "pre-push"])
 def test_run_by_hand_finds_a_committed_edit(frozen, framework, stage):
     configure(frozen, OURS)
     command = framework, "run", "--all-files", "--hook-stage", stage

@@ -16,7 +16,7 @@ def is_run_by_hand() -> bool:
 def has_nothing_to_check() -> bool:
     try:
         return not is_run_by_hand() and nothing_guarded_is_staged(Repo())
-    except (PreregError, OSError):
+    except (PreregError, OSError, ValueError):
         return False
 
 

@@ -6,7 +6,6 @@ import prereg_ledger as api
 from prereg_ledger.cli import options
 from prereg_ledger.cli.formats import VerifyFormat
 from prereg_ledger.cli.output import deliver
-from prereg_ledger.commit_hook import has_nothing_to_check
 
 
 def verify(
@@ -23,7 +22,16 @@ def verify(
 
     Example: prereg verify --base origin/main --format github
     """
-    if staged and format == "text" and not (strict or rev or base or trusted or output) and has_nothing_to_check():
+    if staged and format == "text" and not (strict or rev or base or trusted or output) and _passes_in_silence():
         return
     report = api.verify(rev=rev, staged=staged, strict=strict, base=base, trusted=trusted, tsa_roots=tsa_roots)
     raise Exit(deliver(report, format, output))
+
+
+def _passes_in_silence() -> bool:
+    """A staged commit that passes prints nothing, so it needs no report, and seldom the whole history."""
+    from prereg_ledger.commands.shared.recent import recent_history_passes
+    from prereg_ledger.commit_hook import has_nothing_to_check
+    from prereg_ledger.git.repo import Repo, bundle_at
+
+    return not bundle_at(".") and (has_nothing_to_check() or recent_history_passes(Repo()))

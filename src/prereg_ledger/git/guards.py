@@ -4,65 +4,53 @@ The list names the commits that it holds for. It also holds for their descendant
 parent and touches nothing on it. In any other case the hook asks the engine, which writes the list anew.
 """
 
-import os
-
-from prereg_ledger import __version__
-from prereg_ledger.git.program import GitError, as_text
+from prereg_ledger.git.notes import read_note, write_note
+from prereg_ledger.git.program import as_text
 from prereg_ledger.git.repo import Repo
 from prereg_ledger.text import globs
 
 _MAX_COMMITS = 50
+_RENEW_AFTER_COMMITS = 10
+_NAMES = ("-z", "-r", "--name-only", "--no-renames", "--ignore-submodules=none")
 
 
 def write_guards(repo: Repo, commits: list[str], patterns: list[str]) -> None:
-    """`patterns` are globs. What cannot be written is only missed."""
-    keys = ",".join(key for key, _ in _commits(repo, "--no-walk", *commits))
-    draft = f"{_file(repo)}.{os.getpid()}"
-    try:
-        os.makedirs(os.path.dirname(draft), exist_ok=True)
-        with open(draft, "wb") as file:
-            file.write("\0".join([__version__, keys, *patterns]).encode(errors="backslashreplace"))
-        os.replace(draft, _file(repo))
-    except OSError:
-        return
+    """`patterns` are globs."""
+    write_note(repo, "guards", [",".join(key for key, _ in _commits(repo, "--no-walk", *commits)), *patterns])
 
 
 def nothing_guarded_is_staged(repo: Repo) -> bool:
     """True only if the engine would have nothing to stop."""
-    try:
-        with open(_file(repo), "rb") as file:
-            version, keys, *patterns = as_text(file.read()).split("\0")
-        if version != __version__ or repo.merge_heads():
-            return False
-        later = []
-        for key, commit in _commits(repo, "--first-parent", f"--max-count={_MAX_COMMITS}", "HEAD"):
-            if key in keys.split(","):
-                break
-            if key.count(" ") != 1:
-                return False
-            later.append(commit)
-        else:
-            return False
-        names = ("-z", "-r", "--name-only", "--no-renames", "--ignore-submodules=none")
-        touched = repo.fields("diff-index", *names, "--cached", "HEAD", "--")
-        if later:
-            touched += repo.fields(
-                "diff-tree", *names, "--stdin", "--no-commit-id", feed="\n".join([*later, ""]).encode()
-            )
-    except (OSError, ValueError, GitError):
+    note = read_note(repo, "guards")
+    if not note or repo.merge_heads():
         return False
+    keys, *patterns = note
+    later = _commits_after(repo, keys.split(","))
+    if later is None:
+        return False
+    touched = repo.fields("diff-index", *_NAMES, "--cached", "HEAD", "--")
+    if later:
+        touched += repo.fields("diff-tree", *_NAMES, "--stdin", "--no-commit-id", feed="\n".join([*later, ""]).encode())
     if globs.select(patterns, sorted(touched), ignore_case=True):
         return False
-    if len(later) > _MAX_COMMITS // 5:
+    if len(later) > _RENEW_AFTER_COMMITS:
         write_guards(repo, ["HEAD"], patterns)
     return True
 
 
-def _file(repo: Repo) -> str:
-    return os.path.join(repo.git_dir, "prereg", "guards")
+def _commits_after(repo: Repo, keys: list[str]) -> list[str] | None:
+    """The commits from HEAD back to one with such a key. None if a merge or the root comes first, or it is too far."""
+    later: list[str] = []
+    for key, commit in _commits(repo, "--first-parent", f"--max-count={_MAX_COMMITS}", "HEAD"):
+        if key in keys:
+            return later
+        if len(key.split()) != 2:
+            break
+        later.append(commit)
+    return None
 
 
 def _commits(repo: Repo, *which: str) -> list[tuple[str, str]]:
     """Each commit's key and id. The key is its tree and its parents, which a trial commit shares with the real one."""
-    lines = as_text(repo.run("rev-list", "--format=%T %P", *which, "--")).splitlines()
+    lines = as_text(repo.run("rev-list", "--encoding=none", "--format=%T %P", *which, "--")).splitlines()
     return [(key.strip(), header.split()[1]) for header, key in zip(lines[::2], lines[1::2], strict=True)]

@@ -5,10 +5,10 @@ import re
 import shlex
 
 COMMANDS = {
-    "pre-commit": "verify --staged",
-    "pre-merge-commit": "verify --staged",
-    "pre-push": 'hook pre-push -- "$1"',
-    "pre-receive": "hook pre-receive",
+    "pre-commit": ("prereg-commit-hook", ""),
+    "pre-merge-commit": ("prereg-commit-hook", ""),
+    "pre-push": ("prereg-ledger", ' hook pre-push -- "$1"'),
+    "pre-receive": ("prereg-ledger", " hook pre-receive"),
 }
 MARK = "# Written by `prereg hook install`; `prereg hook uninstall` removes it."
 KEPT = ".before-prereg"
@@ -22,12 +22,12 @@ if [ -x "$kept" ]; then
     {feed}{run_kept} "$@" || exit
 fi
 tool={tool}
-[ -x "$tool" ] || tool=$(command -v prereg-ledger) || {{
+[ -x "$tool" ] || tool=$(command -v {program}) || {{
     echo "prereg: this hook cannot find prereg-ledger, so nothing was checked and git is stopped." >&2
     echo "Install it and run 'prereg hook install' again, or remove $0" >&2
     exit 1
 }}
-{feed}"$tool" {command} || exit
+{feed}"$tool"{arguments} || exit
 {closing}"""
 _READ_REFS = """\
 refs=$(cat)
@@ -45,10 +45,11 @@ feed | git lfs pre-push "$@"
 
 
 def script(name: str, tool: str, kept_start: bytes) -> bytes:
-    """`kept_start` is the start of the user's own hook, if there is one."""
+    """`tool` is the path of `prereg-ledger`. `kept_start` is the start of the user's own hook, if there is one."""
     shell = re.fullmatch(rb"#! *(\S*/(?:env )?(?:ba|da)?sh(?: -[eux]+)?)\s*", kept_start.partition(b"\n")[0])
     # Many shell hooks dispatch on their own name, so they are sourced under the name that they had.
     run_kept = f'{shell[1].decode()} -c \'. "$0{KEPT}"\' "$hook"' if shell else '"$kept"'
+    program, arguments = COMMANDS[name]
     opening = {"pre-push": _LFS_NOTICE + _READ_REFS, "pre-receive": _READ_REFS}.get(name, "")
     return _SCRIPT.format(
         # pre-commit reads this line itself, and finds no /bin/sh on Windows.
@@ -59,7 +60,8 @@ def script(name: str, tool: str, kept_start: bytes) -> bytes:
         opening=opening,
         feed="feed | " if opening else "",
         run_kept=run_kept,
-        tool=shlex.quote(tool.replace(os.sep, "/")),
-        command=COMMANDS[name],
+        tool=shlex.quote(os.path.join(os.path.dirname(tool), program + os.path.splitext(tool)[1]).replace(os.sep, "/")),
+        program=program,
+        arguments=arguments,
         closing=_LFS_UPLOAD if name == "pre-push" else "",
     ).encode(errors="surrogateescape")

@@ -6,6 +6,7 @@ from dataclasses import replace
 from prereg_ledger.commands.shared.session import examine
 from prereg_ledger.commit_hook import is_run_by_hand
 from prereg_ledger.core import claims
+from prereg_ledger.git.cut import Cut, write_cut
 from prereg_ledger.git.guards import write_guards
 from prereg_ledger.git.repo import Repo
 from prereg_ledger.git.worktree import trial_commit
@@ -23,6 +24,7 @@ from prereg_ledger.text.visible import quoted
 
 _UNPUSHED = "# If the freeze is your last commit and is not pushed, take it back:\n#   git reset --soft HEAD~"
 _DELIBERATE = "# If you mean it, commit with --no-verify and then run `prereg disclose`."
+_SHORTEST_CUT_HISTORY = 500
 _POINTERS = ("**/*.dvc", "**/dvc.lock")
 
 
@@ -31,8 +33,8 @@ def verify_staged(repo: Repo, strict: bool) -> Report:
     head, by_hand = repo.commit("HEAD"), is_run_by_hand()
     judgement = examine(repo, trial := trial_commit(repo, head), working_copy=by_hand)
     report = assemble(judgement)
-    if not (judgement.ledger.incomplete or any(not study.files for study in judgement.studies.values())):
-        write_guards(repo, [trial, *filter(None, [head])], _guarded(judgement))
+    leave_guards(repo, judgement, head)
+    write_cut(repo, _cut(judgement) if is_whole(judgement) else None)
     findings = report.findings if by_hand else _brought(report, head)
     unchecked = _touches_unjudged(judgement) or (by_hand and len(judgement.judged) < len(judgement.studies))
     if unchecked and not by_hand:
@@ -42,11 +44,38 @@ def verify_staged(repo: Repo, strict: bool) -> Report:
     return replace(report, ok=False, exit_code=3) if unchecked and report.ok else report
 
 
+def is_whole(judgement: Judgement) -> bool:
+    return not any(finding.rule == "history-incomplete" for finding in judgement.findings)
+
+
+def claimed_globs(judgement: Judgement) -> list[str]:
+    studies = judgement.studies.values()
+    return [glob for study in studies for glob in claims.claimed_globs(study) if not glob.startswith("!")]
+
+
+def leave_guards(repo: Repo, judgement: Judgement, head: str | None) -> None:
+    """Note what is guarded in a trial commit and its parent, unless this clone cannot say."""
+    unread = judgement.ledger.incomplete or any(not study.files for study in judgement.studies.values())
+    if judgement.history.paths and not unread:
+        write_guards(repo, [judgement.graph.ids[-1], *filter(None, [head])], _guarded(judgement))
+
+
+def _cut(judgement: Judgement) -> Cut | None:
+    """The last commit on the first-parent line that comes before every entry and every claimed file."""
+    history, graph, claimed = judgement.history, judgement.graph, claimed_globs(judgement)
+    paths = [*globs.select([layout.LEDGER, *claimed], history.paths, ignore_case=True), *history.folders]
+    first = min((change.commit for path in paths for change in history.of(path)), default=graph.head)
+    commit = graph.head
+    while commit >= first and graph.parents[commit]:
+        commit = graph.parents[commit][0]
+    return Cut(graph.ids[commit], frozenset(claimed)) if _SHORTEST_CUT_HISTORY <= commit < first else None
+
+
 def _guarded(judgement: Judgement) -> list[str]:
     """Globs for every path whose change the engine would stop, or warn of."""
     studies, config = list(judgement.studies.values()), judgement.config
     results = [result for study in studies for result in study.results]
-    claimed = [glob for study in studies for glob in claims.claimed_globs(study) if not glob.startswith("!")]
+    claimed = claimed_globs(judgement)
     claimed += config.results if isinstance(config, Config) else [layout.DEFAULT_RESULTS]
     paths = sorted({*claims.record_paths(studies), *(path for result in results for path in result.trail.paths)})
     moved_tables = {posixpath.dirname(each.path) or "." for each in results if each.is_data and each.trail.paths[1:]}
