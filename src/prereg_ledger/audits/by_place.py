@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
 
 from prereg_ledger.audits import contents, names
 from prereg_ledger.audits.documents import DocumentIndex
@@ -25,8 +24,7 @@ class Neighbourhood:
         self._by_word: dict[str, list[FoundPlan]] = defaultdict(list)
         self._by_label: dict[names.Words, list[FoundPlan]] = defaultdict(list)
         self._series: dict[str, dict[str, set[str]]] = {}
-        self._by_folder: dict[str, FoundPlan | None] = {}
-        self._titles = cache(lambda path: names.without_roles(contents.title_words(index.prose(path))))
+        self._named: dict[str, dict[names.Words, list[FoundPlan]]] = {}
         for plan in plans:
             home = names.home(plan.path)
             self._homes[home].append(plan)
@@ -78,22 +76,27 @@ class Neighbourhood:
 
     def _by_folder_name(self, path: str, home: str | None) -> FoundPlan | None:
         """Of several plans, the one whose ID, or the start of whose title, names a folder: `h8-large`, `long-naps`."""
-        folder = names.folder_of(path)
-        if home is None or folder == home or len(self._homes[home]) < 2:
+        if home is None or len(self._homes[home]) < 2:
             return None
-        if folder not in self._by_folder:
-            parts = [names.folder_words(name) for name in folder.removeprefix(home).split("/")]
-            fitting = [plan for plan in self._homes[home] if any(self._names_folder(plan, part) for part in parts)]
-            self._by_folder[folder] = fitting[0] if len(fitting) == 1 else None
-        return self._by_folder[folder]
+        fitting, starts = set[FoundPlan](), self._folder_names(home)
+        for name in names.folder_of(path).removeprefix(home).split("/"):
+            own = names.folder_words(name)
+            for plan in starts.get(own, []) + starts.get(own[:1], []):
+                ours, theirs = names.numbers(tuple(self._subjects[plan])), names.numbers(own)
+                if all(theirs[series] == ours.get(series) for series in _SERIES.intersection(theirs)):
+                    fitting.add(plan)
+        return fitting.pop() if len(fitting) == 1 else None
 
-    def _names_folder(self, plan: FoundPlan, part: names.Words) -> bool:
-        ours, theirs = names.numbers(tuple(self._subjects[plan])), names.numbers(part)
-        if any(theirs[series] != ours.get(series) for series in _SERIES.intersection(theirs)):
-            return False
-        if part and part[0] in self._subjects[plan] and names.numbers(part[:1]).keys() - _SERIES:
-            return True
-        return len(part) > 1 and self._titles(plan.path)[: len(part)] == part
+    def _folder_names(self, home: str) -> dict[names.Words, list[FoundPlan]]:
+        """The plans of a study folder by each ID in their names, and by the first two or more words of their titles."""
+        if home not in self._named:
+            found = self._named[home] = defaultdict(list)
+            for plan in self._homes[home]:
+                title = names.without_roles(contents.title_words(self._index.prose(plan.path)))
+                ids = [(word,) for word in self._subjects[plan] if names.numbers((word,)).keys() - _SERIES]
+                for key in (*ids, *(title[:length] for length in range(2, len(title) + 1))):
+                    found[key].append(plan)
+        return self._named[home]
 
     def _only_plan(self, path: str, home: str) -> FoundPlan | None:
         """The one plan in a study folder and below it; of several, the folder's general plan, until another came."""

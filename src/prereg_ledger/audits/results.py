@@ -7,6 +7,7 @@ from prereg_ledger.audits import contents, names, reporting
 from prereg_ledger.audits.documents import DocumentIndex
 from prereg_ledger.audits.names import word_set
 from prereg_ledger.core.history import Change
+from prereg_ledger.text.roles import is_setup
 
 Kind = Literal["write-up", "output", "data", "loose"]
 """`loose` is a table or JSON file whose name and folder say nothing."""
@@ -16,7 +17,7 @@ _TABLES = (
     *(".sav", ".dta", ".rds", ".rda", ".rdata", ".sas7bdat", ".jasp", ".omv"),
 )
 _JSON = (".json", ".jsonl", ".ndjson")
-_OTHER_DATA = (".txt", ".dat", ".npy", ".npz", ".mat", ".pkl", ".h5", ".nc", ".sqlite", ".db", ".zip", ".gz", ".dvc")
+_OTHER_DATA = (".txt", ".dat", ".npy", ".npz", ".mat", ".pkl", ".h5", ".nc", ".sqlite", ".db", ".zip", ".gz")
 _OTHER_OUTPUT = (".log", ".out", ".png", ".svg", ".jpg", ".eps", ".yaml", ".yml")
 
 _OUTPUT_FOLDER_WORDS = names.RESULT_WORDS | word_set("output outputs out runs logs reports receipts tables")
@@ -33,15 +34,15 @@ _MATERIAL_WORDS = word_set(
     "counterbalance randomization randomisation assets static images img fixture fixtures example demo",
     "consent ethics irb proposal grant letter cover literature reference references",
     "codebook codebooks dictionary metadata schema schemas manifest license licence version",
-    "config configs settings params hparams requirements environment sessioninfo package tsconfig",
-    "checksums sha256 sha256sums certificate lock",
+    "package tsconfig checksums sha256 sha256sums certificate lock",
 )
 
 
 @cache
 def kind_of(path: str) -> Kind | None:
     """What kind of result the path could be, by its name and folder. Code, settings and materials are none."""
-    if not names.has_suffix(path, (*names.DOCUMENTS, *_TABLES, *_JSON, *_OTHER_DATA, *_OTHER_OUTPUT)):
+    # A path that ends in a slash is a folder which DVC holds.
+    if not names.has_suffix(path, ("/", *names.DOCUMENTS, *_TABLES, *_JSON, *_OTHER_DATA, *_OTHER_OUTPUT)):
         return None
     own, folder = set(names.words(path)), set(names.folder_words(names.folder_of(path)))
     is_document = names.has_suffix(path, names.DOCUMENTS)
@@ -72,6 +73,8 @@ def kind_of(path: str) -> Kind | None:
 
 def _is_material(path: str) -> bool:
     """`prompts/results.csv` is a result, and `results/prompts.csv` is not: the later word decides."""
+    if is_setup(path) and names.RESULT_WORDS.isdisjoint(names.words(path)):
+        return True
     for word in reversed(names.path_words(path)):
         if word in _MATERIAL_WORDS:
             return word != "materials" or "data" not in names.path_words(path)

@@ -7,6 +7,7 @@ from prereg_ledger.commands.shared.evidence import gather_evidence
 from prereg_ledger.commands.shared.session import inputs
 from prereg_ledger.core.claims import candidates
 from prereg_ledger.core.history import History
+from prereg_ledger.core.outside import read_pointers, with_outside
 from prereg_ledger.errors import PreregError, did_you_mean
 from prereg_ledger.git.repo import Directory, Repo
 from prereg_ledger.git.scan import Scan
@@ -82,6 +83,8 @@ def audit_evidence(
 ) -> Evidence:
     opened = Repo(repo)
     history = Scan(opened, opened.require_commit(rev) if rev else opened.commit("HEAD")).history()
+    # DVC's cache is left unread, so that every clone gives the same audit.
+    history = with_outside(history, read_pointers(history, lambda path, content: None), [])
     audited = audit_history(opened, history, pairs, records, frozen_at)
     return gather_evidence(opened, audited.judgement, audited.report(strict), detailed, anonymous)
 
