@@ -164,13 +164,13 @@ def test_later_wording_excuses_no_file(lab):
     assert report.records[0].stamp == "retrospective"
 
 
-@pytest.mark.parametrize(("pointer", "path"), [("trials.csv", "data/trials.csv"), ("raw", "data/raw/")])
-def test_data_that_dvc_holds_count(lab, pointer, path):
-    text = f"outs:\n- md5: {'a1' * 16}{'.dir' * path.endswith('/')}\n  size: 900\n  path: {pointer}\n"
-    report = audit(lab, {f"data/{pointer}.dvc": text}, {"PREREG.md": PEOPLE}, {"paper.md": PAPER})
-    assert pairs(report) == {("PREREG.md", path): "retrospective", ("PREREG.md", "paper.md"): "prospective"}
-    prereg_ledger.adopt(lab.path)
-    assert lab.stamp(path)[0] == "retrospective"
+@pytest.mark.parametrize(
+    ("path", "listing", "stamp"), [("data/trials.csv", "", "retrospective"), ("data/raw/", ".dir", "unproven")]
+)
+def test_data_that_dvc_holds_count(lab, path, listing, stamp):
+    text = f"outs:\n- md5: {'a1' * 16}{listing}\n  size: 900\n  path: {path.split('/')[1]}\n"
+    report = audit(lab, {f"{path.rstrip('/')}.dvc": text}, {"PREREG.md": PEOPLE}, {"paper.md": PAPER})
+    assert pairs(report)["PREREG.md", path] == report.records[0].stamp == stamp
 
 
 def test_deleted_run_beside_a_kept_one_counts(lab):

@@ -1,6 +1,7 @@
 """Finds and judges the studies of a history that has no ledger, for `audit` and `adopt`."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from prereg_ledger.commands.shared.evidence import gather_evidence
@@ -9,6 +10,7 @@ from prereg_ledger.core.claims import candidates
 from prereg_ledger.core.history import History
 from prereg_ledger.core.outside import read_pointers, with_outside
 from prereg_ledger.errors import PreregError, did_you_mean
+from prereg_ledger.git.caches import read_cached
 from prereg_ledger.git.repo import Directory, Repo
 from prereg_ledger.git.scan import Scan
 from prereg_ledger.report.evidence import Evidence
@@ -83,8 +85,7 @@ def audit_evidence(
 ) -> Evidence:
     opened = Repo(repo)
     history = Scan(opened, opened.require_commit(rev) if rev else opened.commit("HEAD")).history()
-    # DVC's cache is left unread, so that every clone gives the same audit.
-    history = with_outside(history, read_pointers(history, lambda path, content: None), [])
+    history = with_outside(history, read_pointers(history, partial(read_cached, opened)), [])
     audited = audit_history(opened, history, pairs, records, frozen_at)
     return gather_evidence(opened, audited.judgement, audited.report(strict), detailed, anonymous)
 
