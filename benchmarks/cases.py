@@ -79,9 +79,11 @@ class Cases:
     def long(self) -> Iterator[Work]:
         if clone := self.long_history:
             ours = built(self.folder / "ours/long", lambda folder: inputs.studies_on_top(folder, clone.resolve()))
+            # The hook's first run in a clone reads the whole history, as `verify` does.
+            first_use = f"{_INSTALL}; {_stage('results/s0')}; {_COMMIT_HOOK}"
             yield Work("git_scan", ours, in_shell(_GIT_SCAN))
             yield Work("verify_long", ours, "prereg verify", _RESET)
-            yield Work("hook_long_result", ours, _COMMIT_HOOK, _stage("results/s0"), once=_INSTALL)
+            yield Work("hook_long_result", ours, _COMMIT_HOOK, _stage("results/s0"), once=first_use)
             yield Work("hook_long", ours, _COMMIT_HOOK, _stage("src"))
 
     def freeze(self) -> Iterator[Work]:

@@ -46,6 +46,12 @@ def test_other_damage_is_blocked(guarded, files, rule):
     assert rule in blocked(guarded, "commit", "-m", "Damage")
 
 
+def test_no_amendment_is_advised_where_no_word_changed(guarded):
+    guarded.stage({"plan.md": PLAN.replace("nap improves", "nap\nimproves")})
+    said = blocked(guarded, "commit", "-m", "Wrap")
+    assert "prereg restore S" in said and "prereg amend" not in said
+
+
 def test_moved_files_stay_guarded(guarded):
     guarded.freeze(with_keys("one_attempt: true"), "once.md", "T", ["once/"])
     guarded.result("once/r.txt")

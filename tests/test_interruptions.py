@@ -8,7 +8,7 @@ import subprocess
 import sys
 
 import pytest
-from lab import EDITED, PLAN, Lab, block
+from lab import EDITED, PLAN, Lab, block, numbers
 
 import prereg_ledger
 
@@ -19,6 +19,7 @@ COMMANDS = {
     "freeze": ["freeze", "second.md", "--id", "T"],
     "amend": ["amend", "S", "-m", "One more site."],
     "link": ["link", "S", "more/"],
+    "link --hash": ["link", "S", "private/", "--hash"],
     "disclose": ["disclose", "plan.md", "--reason", "Late."],
     "restore": ["restore", "S"],
     "adopt": ["adopt", "--records", "OLD_PREREG.md"],
@@ -70,6 +71,7 @@ def outcome(lab):
 def test_stopped_at_each_step(frozen, tmp_path, command, how):
     frozen.commit({"out/r.txt": "1", "OLD_PREREG.md": "# Old\n\nH1: Tea helps.\n", "plan.md": PLAN + block()})
     frozen.stage({"code.py": "pass\n"})
+    frozen.write({".git/info/exclude": "private/\n", "private/raw.txt": numbers("raw")})
     frozen.write({"second.md": EDITED, **({"plan.md": "Mine.\n"} if command == "restore" else {})})
     (stop, expected_code), outcomes = STOPS[how], []
     for step in itertools.count():
@@ -82,13 +84,34 @@ def test_stopped_at_each_step(frozen, tmp_path, command, how):
             if lab.head == frozen.head:
                 lab.prereg(*COMMANDS[command])
         outcomes.append(outcome(lab))
-        assert lab.git("status", "--porcelain", "--", "code.py", ".prereg-ledger", "plan.md", ".plan*") == "A  code.py"
+        assert (
+            lab.git("status", "--porcelain", "--", "code.py", ".prereg-ledger", "plan.md", ".prereg~") == "A  code.py"
+        )
         assert command != "restore" or "Mine.\n" in [
             file.read_text() for file in lab.path.glob(".git/prereg/replaced/*")
         ]
         if not code:
             break
     assert step >= 3 and outcomes == [outcomes[-1]] * len(outcomes)
+
+
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+@pytest.mark.parametrize("how", STOPS)
+def test_a_run_that_started_is_entered_wherever_it_is_stopped(frozen, tmp_path, how):
+    command = ["run", "S", "--", "sh", "-c", "mkdir out && echo 0.4172 0.9031 0.2266 > out/r.txt"]
+    for step in itertools.count():
+        lab = Lab(shutil.copytree(frozen.path, tmp_path / f"copy{step}"))
+        marker = tmp_path / f"stopped{step}"
+        stopped_at(lab, command, step, lambda: (marker.touch(), STOPS[how][0]()))  # noqa: B023
+        started = (lab.path / "out/r.txt").exists()
+        lab.prereg("run", "S", "--", "git", "version")
+        lab.commit({})
+        entered = [run.command[0] for run in lab.record().runs]
+        assert entered == ["sh", "git"] or (entered == ["git"] and not started)
+        assert lab.rules() == [] and not [name for name in lab.git("ls-files").split() if name.endswith("~")]
+        if not marker.exists():
+            break
+    assert step >= 5
 
 
 def test_ctrl_c_while_a_hook_runs(lab):

@@ -106,8 +106,9 @@ def _write(repo: Repo, path: str, data: bytes | None, undo: ExitStack) -> bytes 
     before = target.read_bytes() if target.is_file() else None
     undo.callback(_put_back, target, before)
     if data is not None:
-        # Beside the target, as a rename cannot cross file systems; under a name that git and the ledger ignore.
-        draft = target.with_name(f".{target.name[:100]}.prereg~")
+        # Beside the target, as a rename cannot cross file systems. If a kill leaves it, the next write here takes it.
+        draft = target.with_name(".prereg~")
+        draft.unlink(missing_ok=True)
         undo.callback(draft.unlink, missing_ok=True)
         draft.write_bytes(data)
         if before is not None:

@@ -126,4 +126,8 @@ def _way_out(finding: Finding, record: RecordReport | None, parent: str | None) 
         advice = [line for line in finding.fix.split("\n") if line.startswith("#") and not finding.standing]
         return "\n".join(advice or ["# Run the prereg command again, so that the entry fits the staged text."])
     just_frozen = bool(record and record.freeze_commit == parent)
-    return "\n".join([amend_instead(finding.record or ""), *[_UNPUSHED] * just_frozen, _DELIBERATE])
+    record_id = finding.record or ""
+    # An amendment is the way to say what was meant, if words changed at all.
+    has_new_words = finding.rule != "ledger-rewritten" and "No word changed" not in finding.message
+    mend = amend_instead(record_id) if has_new_words else f"prereg restore {quoted(record_id)}"
+    return "\n".join([mend, *[_UNPUSHED] * just_frozen, _DELIBERATE])
