@@ -21,7 +21,7 @@ _FIELDS = [
         rf"^(?P<label>[-+ ]?#{{1,6}} (?:[\d.]+ )?{_LABELS}(?: and \w+)?:?\n)(?P<value>(?:(?![-+ ]?#).*\n)*)",
         rf"^(?P<label>[-+ ]?\|[ *]*{_LABELS}[ *:]*\|)(?P<value>[^|\n]*)(?=\|$)",
         r"(?P<label>\\(?:(?P<people>author)|affil\w*|institute|thanks)(?=[\[{]))"
-        r"(?P<value>(?:\[[^\]\n]*\])?\{(?:[^{}]|\{[^{}]*\})*\})",
+        r"(?P<value>(?:\[[^\]\n]{0,80}\])?\{(?:[^{}]|\{[^{}]*\})*\})",
     )
 ]
 _NAME_SEPARATORS = re.compile(r"[,;&()\[\]{}<>\n\"|]|\band\b|\\\w+|\w+:|^\W+|[*^$\d]")
