@@ -3,6 +3,7 @@
 import sys
 
 import pytest
+from documents import zipped
 from lab import PLAN, with_keys
 
 CAPS = "ulimit -t 30; " + "ulimit -v 2000000; " * (sys.platform == "linux")
@@ -57,3 +58,18 @@ def test_small_file_that_stands_for_a_huge_table(lab):
     lab.freeze(with_keys("data: {t: out/t.csv}\ngates: [{id: g, verdict: V, when: sum(t.a) > 0}]"))
     lab.commit({"out/t.csv": "a" + "," * 100_000 + "\n" + "1\n" * 100_000})
     assert "past the limit" in capped(lab, "verdict", "S", code=3)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("plan.docx", zipped({"word/document.xml": bytes(101 * 2**20)})),
+        ("plan.html", b"<div>" * 5000 + b"Deep."),
+        ("plan.tex", b"{" * 5000 + b"Deep."),
+        ("plan.ipynb", b"[" * 100_000),
+    ],
+    ids=["swollen", "html", "latex", "notebook"],
+)
+def test_a_plan_past_a_readers_limit_is_frozen_unread(lab, name, content):
+    lab.write({name: content})
+    assert "sealed, but not read" in capped(lab, "freeze", name, code=0)

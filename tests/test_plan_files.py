@@ -203,6 +203,8 @@ def test_a_plan_in_git_lfs(lab):
     lab.freeze(word("# Naps", "We test 120 people."), "plan.docx")
     lab.prereg("amend", "S", "-m", "The sample grows.")
     assert (lab.record().title, lab.rules()) == ("Naps", []) and "===" not in prereg_ledger.diff("S", lab.path)[3:]
+    lab.commit({"plan.docx": word("# Naps", "We test 80 people.")})
+    assert "[-120-] {+80+}" in lab.prereg("diff", "S").out
 
 
 def test_verify_loads_no_reader(lab):

@@ -255,3 +255,12 @@ def test_a_form_with_its_choices_and_layout_is_blank():
     form = "".join(f"## {heading}\n\nEnter your response here.\n\n" for heading in HEADINGS["osf"])
     form += "## Blinding\n\nNobody is blind.\n\n## Data source\n\n- A panel\n\n\\setlength{\\parskip}{8pt}\n"
     assert is_blank_form(form) and not is_blank_form(form + "\nWe expect naps to help.\n")
+
+
+def test_only_paired_marks_are_dropped():
+    (item,) = read("***H1:*** *x* grows as x**2 and y**2 in out/** and `a*b*c`, by **at least `5`**.").hypotheses
+    assert item.text == "H1: x grows as x**2 and y**2 in out/** and a*b*c, by at least 5."
+
+
+def test_the_fields_of_a_form_with_required_marks():
+    assert texts(read("Sample size*\n\n120.\n\nWho pays for all of this *\n\nNobody.\n").sample_size) == ["120."]

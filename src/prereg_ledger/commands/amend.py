@@ -24,8 +24,9 @@ from prereg_ledger.ledger.deviations import without_empty_fields
 from prereg_ledger.ledger.entries import BlockFile
 from prereg_ledger.ledger.frontmatter import override_source
 from prereg_ledger.ledger.labels import AMENDING, Kind
+from prereg_ledger.ledger.pointers import lfs_target
 from prereg_ledger.ledger.protocol import Protocol
-from prereg_ledger.records.formats import format_of, is_lfs_pointer
+from prereg_ledger.records.formats import format_of
 from prereg_ledger.records.summary import check_size
 from prereg_ledger.text.canonical import UTF_8, canonical, digest, is_opaque, line_count
 from prereg_ledger.text.lines import scan
@@ -114,7 +115,11 @@ def _amend(writer: Writer, study: Study, kind: Kind, data: bytes, suffix: str, r
 def _takes_blocks(path: str, raw: bytes, state: State) -> bool:
     """Whether Markdown in UTF-8 can be appended to the plan without harming it."""
     is_utf_8 = not is_opaque(canonical(raw, UTF_8))
-    return format_of(path).inline_blocks and is_utf_8 and not (is_opaque(state.frozen) or is_lfs_pointer(state.frozen))
+    return (
+        format_of(path).inline_blocks
+        and is_utf_8
+        and not (is_opaque(state.frozen) or lfs_target(state.frozen.encode()))
+    )
 
 
 def _check_keys(writer: Writer, study: Study, text: str, commit: bool) -> list[str]:

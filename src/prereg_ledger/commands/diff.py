@@ -23,7 +23,8 @@ def diff(id: str, repo: Directory = ".") -> str:
     study = find_study(judgement, id)
     if not (study.files and all(file.found for file in study.files)):
         raise Unproven(f"no commit in this clone holds the frozen text of {study.id}", "Run `prereg verify`.")
-    found = differences(judgement.moves, study, WorkingCopy(opened) if opened.has_worktree else None)
+    disk = WorkingCopy(opened) if opened.has_worktree else None
+    found = differences(judgement.moves, study, disk, judgement.inputs.read_cached)
     beside = [(file.head.path, file.seal.kind) for file in study.files if isinstance(file.seal, BlockFile)]
     parts = [f"=== {one_line(each.path)}\n{_described(each, study.id)}" for each in found]
     return "".join([*parts, *(f"=== {one_line(path)}\nA block was added: {kind}.\n" for path, kind in beside)])

@@ -3,9 +3,13 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
+from prereg_ledger.core.outside import ReadCached
+from prereg_ledger.ledger.pointers import lfs_target
 from prereg_ledger.records.formats import format_of, readable
 from prereg_ledger.text import diffs
 from prereg_ledger.text.canonical import canonical, is_opaque
+
+_NOT_TEXT = b"\0"
 
 
 class Versions(NamedTuple):
@@ -28,12 +32,20 @@ def content_of(text: str, blobs: Mapping[str, str], read: Callable[[str], bytes 
     """The content that a canonical text stands for. `blobs` gives a blob for each text that is only a hash."""
     if not is_opaque(text):
         return text.encode()
-    return (read(blobs[text]) if text in blobs else None) or b"\0"
+    return (read(blobs[text]) if text in blobs else None) or _NOT_TEXT
 
 
-def comparable(path: str, old: bytes, new: bytes) -> Versions | None:
-    """None if either version cannot be read."""
+def comparable(path: str, old: bytes, new: bytes, read_cached: ReadCached | None = None) -> Versions | None:
+    """None if either version cannot be read. `read_cached` gives what a Git LFS pointer stands for."""
     format = format_of(path)
+
+    def followed(content: bytes) -> bytes:
+        target = lfs_target(content)
+        if not target:
+            return content
+        return (read_cached and read_cached(path, target.content)) or _NOT_TEXT
+
+    old, new = followed(old), followed(new)
     if format.convert and not format.compare_source:
         before, after = readable(path, old).text, readable(path, new).text
         return Versions(before, after, True) if before and after else None

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 from typing import TypeVar
 
+from prereg_ledger.records.markup import unmarked
 from prereg_ledger.records.model import Item
 from prereg_ledger.records.paragraphs import Passage
-from prereg_ledger.text.lines import plain
 from prereg_ledger.text.patterns import pattern
 
 SENTENCE_END = pattern(r"[.!?][\"'”’)\]]*$")
@@ -42,7 +42,7 @@ def joined(found: Iterable[Passage]) -> str:
     """The text of passages that make one item."""
     bullets = {"item": "• "}
     texts = [
-        bullets.get(each.form, "") + plain(each.raw.replace("\t", " | " if each.form == "row" else " "))
+        bullets.get(each.form, "") + unmarked(each.raw.replace("\t", " | " if each.form == "row" else " "))
         for each in found
         if each.form != "program"
     ]

@@ -20,6 +20,11 @@ _TEX_SIGN = pattern(r"\\(geq?|leq?|gt|lt|alpha|times)(?:slant)?(?![a-z])")
 _SIGNS = {"ge": "≥", "geq": "≥", "le": "≤", "leq": "≤", "gt": ">", "lt": "<", "alpha": "α", "times": "×"}
 _ESCAPE = pattern(r"\\([<>%&#_.()\[\]'\"~-]|$)", re.M)
 _EMPHASIS = pattern(r"(?<![\w\\])_([^\W_][^_\n]{0,200})_(?!\w)")
+_CODE_SPAN = pattern(r"(`{1,3})([^`]+)\1")
+_LINK = pattern(r"!?\[(?P<text>[^\[\]]*)\]\([^()]*\)")
+_STRONG = pattern(r"(?:(?<![\w/])|(?=\*\*[^\W\d]{2}))(\*\*|__)(?P<text>[^\s/](?:(?!\1).){0,2000}?\*?)\1(?!\*)", re.S)
+_SLANTED = pattern(r"(?<![\w*/])\*(?P<text>[^\s*](?:[^*]{0,2000}[^\s*])?)\*(?![\w*])")
+_LITERAL_STAR = "\0"  # No text holds it.
 _DIGITS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
 
 
@@ -47,6 +52,14 @@ def tidied(source: str) -> str:
     return re.sub(
         r"&#?\w{1,8};", lambda entity: html.unescape(entity[0]).replace("\n", " "), _ESCAPE.sub(r"\1", source)
     )
+
+
+def unmarked(source: str) -> str:
+    """One line without links and paired marks. `x**2`, `out/**` and what stands in backticks stay as typed."""
+    source = _CODE_SPAN.sub(lambda code: code[2].replace("*", _LITERAL_STAR), source)
+    for marks in (_LINK, _STRONG, _SLANTED):
+        source = marks.sub(lambda found: found["text"], source)
+    return " ".join(source.replace(_LITERAL_STAR, "*").split())
 
 
 def _is_plain_heading(lines: list[str], at: int) -> bool:

@@ -5,12 +5,12 @@ from itertools import groupby, takewhile
 
 from prereg_ledger.records.forms import is_placeholder
 from prereg_ledger.records.items import as_item, joined, wholes
+from prereg_ledger.records.markup import unmarked
 from prereg_ledger.records.model import Item
 from prereg_ledger.records.paragraphs import Passage
 from prereg_ledger.records.sentences import saying
 from prereg_ledger.records.thresholds import THRESHOLD
 from prereg_ledger.records.topics import GATE_SECTION, Topic, named_topic
-from prereg_ledger.text.lines import plain
 from prereg_ledger.text.patterns import pattern
 
 _CUES: dict[Topic, str] = {
@@ -46,7 +46,7 @@ def cells_about(found: list[Passage], topic: Topic) -> list[Item]:
     for row in found:
         topics = [named_topic(name) for name in row.header]
         if topic in topics and "hypotheses" in topics and len(set(topics) - {None}) > 1:
-            cells = [plain(cell) for cell, about in zip(row.raw.split("\t"), topics, strict=False) if about == topic]
+            cells = [unmarked(cell) for cell, about in zip(row.raw.split("\t"), topics, strict=False) if about == topic]
             items += [Item(id=None, text=cell, line=row.line) for cell in cells if not is_placeholder(cell)]
     return items
 

@@ -8,9 +8,8 @@ from typing import Literal
 
 from markdown_it import MarkdownIt
 
-from prereg_ledger.records.markup import as_markdown, tidied
+from prereg_ledger.records.markup import as_markdown, tidied, unmarked
 from prereg_ledger.records.topics import Topic
-from prereg_ledger.text.lines import plain
 
 # An indented paragraph of a plan is prose, and so is the text inside a <div>.
 _PARSER = MarkdownIt("commonmark").enable("table").disable(["inline", "code", "html_block"])
@@ -36,7 +35,7 @@ class Passage:
     @cached_property
     def text(self) -> str:
         """Without markup. A row's first cell is its label."""
-        return plain(self.raw.replace("\t", ": ", 1) if self.form == "row" else self.raw)
+        return unmarked(self.raw.replace("\t", ": ", 1) if self.form == "row" else self.raw)
 
 
 def parse(lines: list[str], numbers: list[int]) -> Iterator[Passage]:
@@ -56,8 +55,8 @@ def parse(lines: list[str], numbers: list[int]) -> Iterator[Passage]:
             starts_with_pipe = source[row_start].lstrip().startswith("|")
             if tokens[position + 1].type == "thead_close":
                 # Word's tables often have no header, and then the first row is a row like the others.
-                is_row = bool(re.fullmatch(r"H\d\w?\W*", plain(cells[0]))) or plain(cells[-1]).endswith(".")
-                header, piped = () if is_row else tuple(map(plain, cells)), starts_with_pipe
+                is_row = bool(re.fullmatch(r"H\d\w?\W*", unmarked(cells[0]))) or unmarked(cells[-1]).endswith(".")
+                header, piped = () if is_row else tuple(map(unmarked, cells)), starts_with_pipe
                 if not is_row:
                     continue
             if starts_with_pipe or not piped:

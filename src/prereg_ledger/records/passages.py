@@ -108,7 +108,9 @@ def _as_heading(passage: Passage, marked: bool) -> Passage:
     text, bold = passage.text, bool(re.fullmatch(r"\*\*[^*]+\*\*:?", passage.raw))
     if not text or text[0].islower():
         return passage
-    if _is_only_a_topic(text):
+    if re.fullmatch(r"[^*.:]+\*", text):  # How a form marks a field that is required.
+        is_heading = True
+    elif _is_only_a_topic(text):
         is_heading = bold or (not marked if passage.form == "item" else not (marked and text.endswith(":")))
     else:
         short = title_of(text).count(" ") < (8 if bold else 4) and not re.search(r"[.!?,;:]$|[=<>]", text)

@@ -223,7 +223,7 @@ def _versions(judgement: Judgement, file: SealedFile, edit: Edit) -> "Versions |
     read = judgement.history.read
     on_disk = judgement.uncommitted.contents.get(edit.path) if edit.commit is None else None
     new = on_disk or content_of(edit.actual or "", file.blobs, read)
-    return comparable(edit.path, content_of(edit.sealed, file.blobs, read), new)
+    return comparable(edit.path, content_of(edit.sealed, file.blobs, read), new, judgement.inputs.read_cached)
 
 
 def _mismatch(study: Study, file: SealedFile, edit: Edit) -> Breach:

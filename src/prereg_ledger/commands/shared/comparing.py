@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from prereg_ledger.core.model import Study
 from prereg_ledger.core.moves import Moves
+from prereg_ledger.core.outside import ReadCached
 from prereg_ledger.git.worktree import WorkingCopy
 from prereg_ledger.ledger import layout
 from prereg_ledger.records.comparison import Versions, comparable, content_of
@@ -22,7 +23,9 @@ class Difference(NamedTuple):
     """Whether this is the file that a snapshot was taken of, which is free to change."""
 
 
-def differences(moves: Moves, study: Study, disk: WorkingCopy | None = None) -> Iterator[Difference]:
+def differences(
+    moves: Moves, study: Study, disk: WorkingCopy | None = None, read_cached: ReadCached | None = None
+) -> Iterator[Difference]:
     """Today is the head, or the working copy if there is one."""
     history, snapshots = moves.history, layout.snapshot_path(study.id, "")
     for file in study.files:
@@ -39,4 +42,4 @@ def differences(moves: Moves, study: Study, disk: WorkingCopy | None = None) -> 
                 yield Difference(path, path in changed or not blob, None, is_original)
             elif canonical(content) != file.frozen and (is_original or changed or file.head.actual != file.frozen):
                 old = content_of(file.frozen, file.blobs, history.read)
-                yield Difference(path, False, comparable(path, old, content), is_original)
+                yield Difference(path, False, comparable(path, old, content, read_cached), is_original)

@@ -11,13 +11,13 @@ from itertools import chain, islice
 from prereg_ledger.commands.shared.writing import Writer
 from prereg_ledger.text import globs
 from prereg_ledger.text.patterns import pattern
+from prereg_ledger.text.roles import is_code, is_setup
 
 _NAME = pattern(r"(?<![\w./*:-])[\w.*-]++(?:/[\w.*-]*+)*+|(?<=[`\"'])[\w./-]+(?: [\w./-]+){1,6}\.\w+(?=[`\"'])")
 _DATA = pattern(
     r"\.(?:csv|tsv|jsonl?|parquet|feather|arrow|rds|rda|rdata|sav|dta|sas7bdat|xlsx?|ods|np[yz]|h5|hdf5|nc|mat|pkl"
     r"|sqlite|db|dat|edf|nii|fast[aq]|zip)(?:\.gz)?$|(?:^|/)data/.*\.txt$"
 )
-_SCRIPT = pattern(r"\.(?:py|r|jl|m|do|sh|stan|sas|sps|sql|ipynb)$")
 _MOST_OF_ONE_NAME = 20
 _MOST_NAMES = 5000
 _MOST_ON_DISK = 1000
@@ -31,12 +31,12 @@ class NamedFiles:
         """The data that the text names or pins, and the scripts that it names and does not pin."""
         data, scripts = [], []
         names = {found.rstrip(".").removeprefix("./") for found in _NAME.findall(words) if "." in found or "/" in found}
-        wanted = [name for name in sorted(names) if "/" in name or _is_data(name) or _SCRIPT.search(name.lower())]
+        wanted = [name for name in sorted(names) if "/" in name or _is_data(name) or is_code(name)]
         for name, paths in [*((name, self._resolve(plan, name)) for name in wanted[:_MOST_NAMES]), *self._pinned(pins)]:
             own = [path for path in paths if _is_data(path)]
             # A folder with many files stands for them.
             data += own if len(own) <= _MOST_OF_ONE_NAME else [posixpath.commonpath(own) + "/"]
-            scripts += [path for path in paths if _SCRIPT.search(path.lower()) and _SCRIPT.search(name.lower())]
+            scripts += [path for path in paths if is_code(path) and is_code(name)]
         return sorted(set(data)), sorted(set(scripts).difference(globs.select(pins, sorted(scripts))))
 
     def _pinned(self, pins: tuple[str, ...]) -> Iterator[tuple[str, list[str]]]:
@@ -80,4 +80,4 @@ class NamedFiles:
 
 
 def _is_data(path: str) -> bool:
-    return bool(_DATA.search(path.lower()))
+    return bool(_DATA.search(path.lower())) and not is_setup(path)

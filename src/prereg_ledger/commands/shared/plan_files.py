@@ -11,7 +11,8 @@ from prereg_ledger.commands.shared.writing import Writer
 from prereg_ledger.errors import InvalidInput, Refusal
 from prereg_ledger.ledger import frontmatter
 from prereg_ledger.ledger.blocks import has_conflict_markers
-from prereg_ledger.records.formats import Readable, format_of, is_lfs_pointer, readable
+from prereg_ledger.ledger.pointers import lfs_target
+from prereg_ledger.records.formats import Readable, format_of, readable
 from prereg_ledger.records.includes import IncludedFile, included_files
 from prereg_ledger.records.summary import Summary, check_size, summarise
 from prereg_ledger.text.canonical import is_opaque, line_at
@@ -31,14 +32,14 @@ class PlanFile:
 
     @cached_property
     def words(self) -> Readable:
-        if format_of(self.path).convert or is_opaque(self.text) or is_lfs_pointer(self.text):
+        if format_of(self.path).convert or is_opaque(self.text) or lfs_target(self.text.encode()):
             return readable(self.path, self.content)
         return Readable(self.text)
 
     @cached_property
     def summary(self) -> Summary:
         summary = summarise(self.words.text, self.path) if self.words.text else Summary()
-        if is_lfs_pointer(self.text) and (summary.protocol or summary.blocks):
+        if lfs_target(self.text.encode()) and (summary.protocol or summary.blocks):
             fix = "Keep this file out of Git LFS, in .gitattributes."
             raise InvalidInput("git holds only a pointer, so keys and blocks cannot be read", fix, path=self.path)
         return summary

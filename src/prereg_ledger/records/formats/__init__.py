@@ -7,6 +7,7 @@ import posixpath
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from prereg_ledger.ledger.pointers import lfs_target
 from prereg_ledger.records.formats import html, latex, markdown, notebook, pdf, rtf, word
 from prereg_ledger.records.formats.base import Format, Unreadable
 from prereg_ledger.text.canonical import MAX_RECORD_BYTES, canonical, is_opaque
@@ -31,16 +32,12 @@ def format_of(path: str) -> Format:
     return _BY_SUFFIX.get(posixpath.splitext(path)[1].lower(), OTHER)
 
 
-def is_lfs_pointer(text: str) -> bool:
-    return text.startswith("version https://git-lfs")
-
-
 def readable(path: str, content: bytes) -> Readable:
     """The text that a person would read in this file. It never raises for a file's content."""
     format = format_of(path)
     if len(content) > MAX_RECORD_BYTES:
         return Readable(None, f"It is larger than {MAX_RECORD_BYTES // 2**20} MiB.")
-    if is_lfs_pointer(content[:100].decode(errors="replace")):
+    if lfs_target(content):
         return Readable(None, "Only its Git LFS pointer is here.")
     if not format.convert:
         text = canonical(content)
