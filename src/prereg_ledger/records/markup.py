@@ -39,6 +39,8 @@ def as_markdown(lines: list[str]) -> list[str]:
         elif line and not has_headings and _is_plain_heading(lines, at):
             number = re.match(r"[\d.]*\d", line)
             marked.append("#" * min(2 + (number[0].count(".") if number else 0), 6) + " " + line)
+        elif re.fullmatch(r"\d{2,9}\.", line):
+            marked.append(line.replace(".", "\\."))  # The answer `120.` is no empty list item.
         else:
             marked.append(_BULLET.sub(r"\1- ", line))
     return marked
