@@ -83,6 +83,10 @@ def test_stopped_at_each_step(frozen, tmp_path, command, how):
             assert how == "kill" or lab.snapshot() == before
             if lab.head == frozen.head:
                 lab.prereg(*COMMANDS[command])
+        if lab.git("status", "--porcelain", "--", ".prereg-ledger/S/seen-*"):
+            # Such an entry holds its time, so the second try wrote another. Committing both must change nothing.
+            lab.git("add", ".prereg-ledger/S/seen-*")
+            lab.git("commit", "-m", "The first try", ".prereg-ledger/S/seen-*")
         outcomes.append(outcome(lab))
         assert (
             lab.git("status", "--porcelain", "--", "code.py", ".prereg-ledger", "plan.md", ".prereg~") == "A  code.py"
