@@ -3,7 +3,8 @@
 import re
 from typing import NamedTuple
 
-from prereg_ledger.git.repo import Repo, as_text
+from prereg_ledger.git.program import as_text
+from prereg_ledger.git.repo import Repo
 from prereg_ledger.report.evidence import CommitDetails
 
 _COMMIT_PAGES = {

@@ -4,11 +4,7 @@ import os
 from contextvars import ContextVar
 
 from prereg_ledger.errors import PreregError
-from prereg_ledger.git.program import ASK_FOR_HISTORY, Git
-from prereg_ledger.git.program import GitError as GitError
-from prereg_ledger.git.program import as_text as as_text
-from prereg_ledger.git.program import nul_joined as nul_joined
-from prereg_ledger.git.program import output_of as output_of
+from prereg_ledger.git.program import ASK_FOR_HISTORY, Git, GitError, as_text
 from prereg_ledger.ledger import layout
 
 _EMPTY_BLOBS = {

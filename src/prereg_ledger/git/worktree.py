@@ -8,8 +8,8 @@ from prereg_ledger.core.history import is_hash
 from prereg_ledger.errors import PreregError
 from prereg_ledger.git.folders import Folders
 from prereg_ledger.git.objects import blob_id
-from prereg_ledger.git.program import entry_name
-from prereg_ledger.git.repo import Repo, as_text
+from prereg_ledger.git.program import as_text, entry_name
+from prereg_ledger.git.repo import Repo
 from prereg_ledger.text.canonical import MAX_RECORD_BYTES
 from prereg_ledger.text.globs import forms, select
 
