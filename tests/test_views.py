@@ -82,3 +82,12 @@ def test_each_git_check_prints_what_the_page_says(lab):
     assert len(orders) == 2 and all(output.startswith(named[1]) for named, output in orders)
     assert any("name out/pilot.txt" in words and "out/pilot.txt" in output for words, output in steps)
     assert any("names old/first.csv" in words and "first.csv.dvc" in output for words, output in steps)
+
+
+def test_the_git_check_finds_a_result_that_a_merge_added(frozen):
+    frozen.branch("side")
+    frozen.commit({"side.txt": "Work.\n"})
+    frozen.switch()
+    merge = frozen.merge("side", {"out/r.txt": numbers("r")})
+    (printed,) = [output for words, output in pasted(frozen) if "added out/r.txt" in words]
+    assert printed.split() == [merge]

@@ -31,9 +31,9 @@ def steps(study: Study, plan: PlanText, head: str) -> Iterator[Step]:
     record = study.record
     yield Step("Print the plan as it stood.", f"{_GIT} show {quoted(f'{_abbreviated(plan.commit)}:{plan.path}')}")
     if not study.audited:
-        yield Step("List the commits that froze it.", _additions(head, [layout.freeze_path(record.id)]))
+        yield _additions("froze it", head, [layout.freeze_path(record.id)])
     if study.audited or record.adopted:
-        yield Step("List the commits that added it.", _additions(head, sorted({plan.path, record.path})))
+        yield _additions("added it", head, sorted({plan.path, record.path}))
     cases: dict[tuple[str | None, ...], ResultReport] = {}
     for result in study.results:
         cases.setdefault((result.relation, result.freeze, result.introduced), result)
@@ -53,7 +53,7 @@ def _result_steps(study: Study, result: ResultReport, head: str) -> Iterator[Ste
     if result.path == study.record.path:
         yield Step("Print the commit that added the outcome.", f"{_GIT} show {commit} -- {quoted(result.path)}")
     elif in_commit:
-        yield Step(f"List the commits that added {result.path}.", _additions(head, [result.path, *result.former_paths]))
+        yield _additions(f"added {result.path}", head, [result.path, *result.former_paths])
     elif result.sighted_by == "pointer":
         yield Step(f"List the files of the commit whose pointer names {result.path}.", f"{_GIT} show --stat {commit}")
     else:
@@ -67,9 +67,11 @@ def _result_steps(study: Study, result: ResultReport, head: str) -> Iterator[Ste
         yield Step(explanation, f"{_GIT} merge-base {plan} {commit}")
 
 
-def _additions(head: str, paths: list[str]) -> str:
-    flags = "--full-history --no-renames --diff-filter=A --format=%H"
-    return f"{_GIT} log {flags} {_abbreviated(head)} -- {' '.join(map(quoted, paths))}"
+def _additions(did_what: str, head: str, paths: list[str]) -> Step:
+    """`-c` finds a file that a merge itself added. It also lists merges that only pass the file on."""
+    flags = "--full-history --no-renames --diff-filter=A -c --no-patch --format=%H"
+    command = f"{_GIT} log {flags} {_abbreviated(head)} -- {' '.join(map(quoted, paths))}"
+    return Step(f"List the commits that {did_what}, and merges that brought it in.", command)
 
 
 def _abbreviated(commit: str | None) -> str:
