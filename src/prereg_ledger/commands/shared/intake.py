@@ -15,7 +15,7 @@ from prereg_ledger.ledger import codec, layout
 from prereg_ledger.ledger.blocks import Block
 from prereg_ledger.ledger.entries import Freeze, FrozenBlock, SeenResult
 from prereg_ledger.records.summary import Summary, check_size
-from prereg_ledger.text.canonical import UTF_8, canonical, digest, is_opaque, line_count
+from prereg_ledger.text.canonical import UTF_8, canonical, decode, digest, is_opaque, line_count
 from prereg_ledger.text.globs import may_hold
 from prereg_ledger.text.visible import shorten
 
@@ -85,7 +85,7 @@ class Intake:
             FrozenBlock(kind=each.kind, line=each.line, lines=each.text.count("\n"), date=each.date) for each in blocks
         ]
         content = self._writer.files.get(path) or self._writer.disk.raw(path) or b""
-        recoded = not is_opaque(text) and is_opaque(canonical(content, UTF_8))
+        recoded = not is_opaque(text) and decode(content, UTF_8) is None
         needs_format_2 = recoded or (summary.protocol and summary.protocol.needs_format_2)
         entry = Freeze.model_validate(
             {

@@ -14,6 +14,7 @@ from prereg_ledger.text.patterns import pattern
 from prereg_ledger.text.roles import is_code, is_setup
 
 _NAME = pattern(r"(?<![\w./*:-])[\w.*-]++(?:/[\w.*-]*+)*+|(?<=[`\"'])[\w./-]+(?: [\w./-]+){1,6}\.\w+(?=[`\"'])")
+_DOT_OR_SLASH = pattern(r"/|\.[A-Za-z]")
 _DATA = pattern(
     r"\.(?:csv|tsv|jsonl?|parquet|feather|arrow|rds|rda|rdata|sav|dta|sas7bdat|xlsx?|ods|np[yz]|h5|hdf5|nc|mat|pkl"
     r"|sqlite|db|dat|edf|nii|fast[aq]|zip)(?:\.gz)?$|(?:^|/)data/.*\.txt$"
@@ -30,7 +31,8 @@ class NamedFiles:
     def find(self, plan: str, words: str, pins: tuple[str, ...]) -> tuple[list[str], list[str]]:
         """The data that the text names or pins, and the scripts that it names and does not pin."""
         data, scripts = [], []
-        names = {found.rstrip(".").removeprefix("./") for found in _NAME.findall(words) if "." in found or "/" in found}
+        lines = [line for line in words.split("\n") if _DOT_OR_SLASH.search(line)]
+        names = {found.rstrip(".").removeprefix("./") for line in lines for found in _NAME.findall(line)}
         wanted = [name for name in sorted(names) if "/" in name or _is_data(name) or is_code(name)]
         for name, paths in [*((name, self._resolve(plan, name)) for name in wanted[:_MOST_NAMES]), *self._pinned(pins)]:
             own = [path for path in paths if _is_data(path)]
@@ -59,6 +61,8 @@ class NamedFiles:
     def _on_disk(self, pattern: str) -> list[str]:
         """Private data are ignored by git, and are there all the same."""
         root = self._writer.repo.root
+        if "*" not in pattern and not os.path.lexists(os.path.join(root, pattern)):
+            return []
         matches = chain.from_iterable(
             glob.iglob(each, root_dir=root, recursive=True) for each in (pattern, f"{pattern}/**/*.*")
         )

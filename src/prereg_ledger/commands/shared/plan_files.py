@@ -80,7 +80,14 @@ class Plan:
 
 def read_plans(writer: Writer, intake: Intake, paths: list[str], as_one: bool, keys_path: str | None) -> list[Plan]:
     """Files of one stem in one folder are one record. So are all of them if `as_one`."""
-    includes = {path: included_files(path, lambda name: _content(writer, name)) for path in paths}
+    contents = {path: writer.disk.raw(path) for path in paths}
+
+    def read(path: str) -> bytes | None:
+        if path not in contents:
+            contents[path] = _content(writer, path)
+        return contents[path]
+
+    includes = {path: included_files(path, read) for path in paths}
     located = {
         each.path: intake.locate(writer.repo.absolute(each.path))
         for own in includes.values()
@@ -89,7 +96,7 @@ def read_plans(writer: Writer, intake: Intake, paths: list[str], as_one: bool, k
     }
     everything = list(dict.fromkeys([*paths, *located.values(), *filter(None, [keys_path])]))
     _refuse_ignored(writer, everything)
-    files = {path: PlanFile(path, writer.disk.raw(path) or b"", text) for path, text in intake.read(everything).items()}
+    files = {path: PlanFile(path, read(path) or b"", text) for path, text in intake.read(everything).items()}
     parts = {*located.values(), keys_path}
     groups: dict[str, list[str]] = {}
     for path in [path for path in paths if path not in parts] or paths[:1]:
