@@ -63,6 +63,7 @@ class History:
         self._texts: dict[tuple[str, tuple[str, ...]], str] = {}
         self._small: dict[str, bytes] = {}
         self._sizes: dict[str, int | None] = {}
+        self._lfs_targets: dict[str, pointers.Target | None] = {}
 
     def with_changes(self, by_path: dict[str, list[Change]], gap: str | None) -> "History":
         """This history, with these in place of the paths' own changes."""
@@ -121,8 +122,11 @@ class History:
         return bool(content) and not (is_hash(content) or content in self.changes.submodules)
 
     def lfs_target(self, blob: str) -> pointers.Target | None:
-        small = (self.size(blob) or pointers.MAX_LFS_POINTER_BYTES) < pointers.MAX_LFS_POINTER_BYTES
-        return pointers.lfs_target(self.read(blob) or b"") if small else None
+        """What the blob stands for, if it is a pointer of Git LFS."""
+        if blob not in self._lfs_targets:
+            may_point = (self.size(blob) or 0) in pointers.LFS_POINTER_SIZES
+            self._lfs_targets[blob] = pointers.lfs_target(self.read(blob) or b"") if may_point else None
+        return self._lfs_targets[blob]
 
     def is_outside(self, content: str) -> bool:
         """Whether git holds only a hash of the content."""

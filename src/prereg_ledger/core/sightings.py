@@ -108,17 +108,22 @@ class Timeline:
         placed = sorted(((commit, step) for step in steps for commit in step.commits), key=lambda pair: pair[0])
         self._commits, self._steps = [commit for commit, _ in placed], [step for _, step in placed]
         self.steps = frozenset(self._steps)
+        self._before: dict[object, frozenset[Step]] = {}
 
-    def before(self, sighting: Sighting) -> set[Step]:
+    def before(self, sighting: Sighting) -> frozenset[Step]:
         """The steps that precede a sighting. A run lies at its start, and never later than its entry."""
         if sighting.is_declared_by(self._record):
-            return set()
-        steps = self._ancestors_of(sighting.commit)
-        if (listing := sighting.listing) and (run := listing.run):
-            start = self._graph.number.get(run.commit)
-            in_force = run.in_force if listing.record == self._record else None
-            return {step for step in steps if self._at_start(step, start, in_force)}
-        return steps
+            return frozenset()
+        listing = sighting.listing
+        place = sighting.commit, listing and listing.committed
+        if place not in self._before:
+            steps = self._ancestors_of(sighting.commit)
+            if listing and (run := listing.run):
+                start = self._graph.number.get(run.commit)
+                in_force = run.in_force if listing.record == self._record else None
+                steps = {step for step in steps if self._at_start(step, start, in_force)}
+            self._before[place] = frozenset(steps)
+        return self._before[place]
 
     def before_all(self, sightings: Iterable[Sighting]) -> frozenset[Step]:
         return self.steps.intersection(*map(self.before, sightings))

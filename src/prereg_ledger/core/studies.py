@@ -79,7 +79,7 @@ class _Judge:
         results = tuple(result for result in judged if result.blob or not result.path.endswith("/"))
         unkept = tuple(self._sightings.unkept(record.id, self._own_paths))
         preceding = [(result.governing, result.declared) for result in judged]
-        preceding += [(frozenset(timeline.before(each)), False) for each in unkept]
+        preceding += [(timeline.before(each), False) for each in unkept]
         before_undeclared = timeline.steps.intersection(*(steps for steps, declared in preceding if not declared))
         unlisted = any(
             each.path.endswith("/") and each.stamp == "retrospective" and not each.declared for each in judged

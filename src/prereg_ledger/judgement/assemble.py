@@ -114,10 +114,10 @@ def _block(study: Study, sealed: SealedBlock, ids: list[str]) -> BlockReport:
     block, commit = sealed.block, ids[sealed.commits[0]]
     report = BlockReport(block.kind, block.date, commit, timing(study, sealed), sealed.path, block.line, block.key)
     if not study.missing:
-        for result in study.results:
-            (report.governs if sealed in result.governing else report.late_for).append(result.path)
+        report.governs = [result.path for result in study.results if sealed in result.governing]
+        report.late_for = [result.path for result in study.results if sealed not in result.governing]
         if sealed not in study.before_results and not sealed.frozen:
-            report.late_for += [] if report.late_for else list(dict.fromkeys(each.path for each in study.unkept))
+            report.late_for = report.late_for or list(dict.fromkeys(each.path for each in study.unkept))
     report.cosigned_by = [name for name, commits in sealed.signatures.items() if commits]
     report.overrides = sorted(sealed.overrides.model_fields_set) if sealed.overrides else []
     return report

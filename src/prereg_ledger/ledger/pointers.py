@@ -9,7 +9,7 @@ from prereg_ledger.errors import InvalidInput
 from prereg_ledger.text import yamlio
 from prereg_ledger.text.patterns import pattern
 
-MAX_LFS_POINTER_BYTES = 1024
+LFS_POINTER_SIZES = range(120, 1024)
 _LFS = pattern(
     rb"version https://(?:git-lfs|hawser)\.github\.com/spec/v1\r?\n(?:ext-.*\n)*"
     rb"oid (sha256:[0-9a-f]{64})\r?\nsize (\d{1,19})\s*"

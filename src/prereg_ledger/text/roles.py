@@ -1,7 +1,5 @@
 """What a file's name says of its part in a study."""
 
-import posixpath
-
 from prereg_ledger.text.patterns import pattern
 
 _CODE = {".py", ".r", ".jl", ".m", ".do", ".sas", ".sps", ".stan", ".sh", ".bash", ".sbatch", ".slurm", ".ps1", ".bat"}
@@ -17,7 +15,8 @@ _SETUP = pattern(
 
 
 def suffix(path: str) -> str:
-    return posixpath.splitext(path)[1].lower()
+    stem, dot, ending = path.rpartition("/")[2].rpartition(".")
+    return dot + ending.lower() if stem else ""
 
 
 def is_code(path: str) -> bool:
