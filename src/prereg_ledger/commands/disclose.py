@@ -15,6 +15,8 @@ from prereg_ledger.report.findings import Finding
 from prereg_ledger.text import globs
 from prereg_ledger.text.visible import counted
 
+_OF_A_DELETION = ("result-deleted", "verdict-changed", "earlier-data-unchecked")
+
 
 def disclose(
     *findings: str,
@@ -39,7 +41,7 @@ def disclose(
         if _stage_deletions(writer, findings):
             trial = trial_commit(writer.repo, writer.history.graph.ids[-1])
             brought = [each for each in examine(writer.repo, trial).findings if each.commit == trial]
-            known, commit = [each for each in brought if each.rule in ("result-deleted", "verdict-changed")], False
+            known, commit = [each for each in brought if each.rule in _OF_A_DELETION], False
         known = [each for each in known if each.rule != "history-incomplete" and rule in (None, each.rule)]
         chosen = {finding.id: finding for target in findings for finding in _select(writer, known, target)}
         groups: dict[tuple[str, bool], list[str]] = defaultdict(list)

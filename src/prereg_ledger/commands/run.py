@@ -1,7 +1,7 @@
 """`run` and `require_frozen`: nothing starts before its record is in force."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from prereg_ledger.commands.shared.clearance import Clearance, changed_pins, clear, results_on_disk
 from prereg_ledger.commands.shared.journal import Journal
@@ -49,18 +49,28 @@ def run(
     except Refusal:
         with transaction.exclusive(opened):  # Another command may have been halfway through its commit.
             writer, study, clearance = clear(opened, id, outputs)
-    journal, before = Journal(writer, study), _stats(writer, study, writer.disk)
+    journal, before = Journal(writer, study), _stats(writer, results_on_disk(writer, study, writer.disk))
+    others = [each for each in writer.judgement.sightings.listings if each.run and each.record != study.id]
+    others_before = _stats(writer, {each.path for each in others})
     entry = _entry_at_start(writer, study, clearance, command)
     variables = {"PREREG_ID": clearance.id, "PREREG_DIGEST": clearance.digest, "PREREG_COMMIT": clearance.commit}
     with journal.running(entry) as note:
         code = execute(command, opened.start, variables)
         disk = WorkingCopy(opened)
         entry = entry.model_copy(update={"exit_code": code, "ended": now()})
-        written = [path for path, stat in _stats(writer, study, disk).items() if before.get(path) != stat]
+        written = [
+            path
+            for path, stat in _stats(writer, results_on_disk(writer, study, disk)).items()
+            if before.get(path) != stat
+        ]
         entry = _with_outputs(entry, writer, written, journal.all_runs())
         entry = entry.model_copy(update={"changed_pins": tuple(map(entry_name, changed_pins(writer, study, disk)))})
         journal.write(note, entry)
     say(_logged(study, entry))
+    touched = {path for path, stat in _stats(writer, others_before).items() if stat != others_before[path]}
+    if names := sorted({each.record for each in others if each.path in touched - entry.wrote.keys()}):
+        nested = f"prereg run {names[0]} -- prereg run {study.id} -- COMMAND"
+        say(f"Results of {listed(names)} changed meanwhile, and this entry does not log them. To log both: {nested}")
     try:
         with transaction.exclusive(opened):
             say(f"Staged {counted(journal.stage(), 'run entry', 'run entries')}, to commit with the results.")
@@ -97,12 +107,12 @@ def _uncommitted(writer: Writer) -> dict[str, str]:
     return dict(zip(map(entry_name, paths), writer.disk.blob_ids(paths), strict=True))
 
 
-def _stats(writer: Writer, study: Study, disk: WorkingCopy) -> _Stats:
+def _stats(writer: Writer, paths: Iterable[str]) -> _Stats:
     stats: _Stats = {}
-    for path in results_on_disk(writer, study, disk):
+    for path in paths:
         try:
             stat = os.stat(writer.repo.absolute(path))
-        except FileNotFoundError:
+        except (OSError, ValueError):
             continue  # A job beside this one has removed it.
         stats[path] = stat.st_size, stat.st_mtime_ns, stat.st_ino
     return stats

@@ -11,6 +11,10 @@ from prereg_ledger.text.canonical import sha256
 _MAX_HASHED_BYTES = 256 * 2**20
 
 
+def hashes_of(data: bytes) -> set[str]:
+    return {sha256(data), f"md5:{hashlib.md5(data, usedforsecurity=False).hexdigest()}"}
+
+
 class Contents:
     """One content may go by several names: a run entry gives its SHA-256 and its blob id, and DVC its MD5."""
 
@@ -54,9 +58,7 @@ class Contents:
                 names, data = {content}, None
             self._names[content] = names
             if data is not None:
-                names.add(sha256(data))
-                names.add(f"md5:{hashlib.md5(data, usedforsecurity=False).hexdigest()}")
-                names.update(filter(None, [gist.gist(data)]))
+                names.update(hashes_of(data), filter(None, [gist.gist(data)]))
         return self._names[content]
 
     def same(self, one: str, other: str, by_layout: bool = False) -> bool:

@@ -67,10 +67,11 @@ def _targets(history: History, change: Change, read_cached: ReadCached) -> dict[
 
 def with_outside(history: History, found: Pointers, listings: Iterable[Listing]) -> History:
     """Where git holds a path, its own file counts. An entry stands only for a path that nothing else ever held."""
-    graph = history.graph
+    graph, folders = history.graph, tuple(path for path in found.events if path.endswith("/"))
     arriving: dict[str, dict[int, list[Listing]]] = defaultdict(lambda: defaultdict(list))
     for listing in listings:
-        if listing.kept_outside and not history.of(listing.path) and listing.path not in found.events:
+        is_held = history.of(listing.path) or listing.path in found.events or listing.path.startswith(folders)
+        if listing.kept_outside and not is_held:
             for change in history.of(listing.committed.path):
                 arriving[listing.path][change.commit].append(listing)
     events = dict(found.events)

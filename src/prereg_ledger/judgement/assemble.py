@@ -82,7 +82,8 @@ def _result(result: Result, record: str | None, judgement: Judgement) -> ResultR
     commit, freezes = result.introduced, result.freeze.commits if result.freeze else []
     source = result.deciding.source
     if result.relation == "strict-ancestor":
-        source = min((each.source for each in result.sightings), key=["run", "entry", "pointer", "commit"].index)
+        sources = (each.source for each in result.sightings if each.source == "run" or each.commit <= commit)
+        source = min(sources, key=["run", "entry", "pointer", "commit"].index)
     latest = next((each for each in reversed(versions) if each.new == result.blob), versions[-1])
     freezes = [each for each in freezes if graph.reaches(each, commit)] or freezes
     return ResultReport(

@@ -1,12 +1,14 @@
 """The files that a study's gates read, at the head or at an earlier commit."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from prereg_ledger.core.history import History, MissingObject, is_hash
+from prereg_ledger.core.contents import Contents, hashes_of
+from prereg_ledger.core.history import Change, History, MissingObject, is_hash
 from prereg_ledger.core.model import Result, Study
 from prereg_ledger.core.outside import ReadCached
 from prereg_ledger.errors import InvalidInput
-from prereg_ledger.gates.decide import decide
+from prereg_ledger.gates.decide import Cache, decide
 from prereg_ledger.gates.tables import MAX_TABLE_BYTES
 from prereg_ledger.ledger.protocol import Protocol
 from prereg_ledger.report.verdicts import Verdict
@@ -26,20 +28,25 @@ class DataReader(NamedTuple):
             pointed = None if is_hash(content) else self.history.lfs_target(content)
             if not (pointed or is_hash(content)):
                 if (data := self.history.read(content, MAX_TABLE_BYTES)) is None:
-                    limit = f"past the limit of {MAX_TABLE_BYTES // 2**20} MiB for a table"
-                    raise InvalidInput(limit, "Summarise it with a pinned script.", path=path)
+                    raise _too_large(path)
                 return data
         except MissingObject:
             raise InvalidInput("its content is not in this clone", "Clone without --filter.", path=path) from None
         if not path.endswith("/") and (data := self.read_cached(path, pointed.content if pointed else content)):
             return data
-        fix = "Run `dvc pull`" if content.startswith("md5:") else "Ask the authors for the file, and put it there"
-        message = f"it is kept outside git, and no file here of up to {MAX_TABLE_BYTES // 2**20} MiB has its hash"
+        fix = "Run `dvc pull`" if content.startswith("md5:") else "Put the file there, from whoever keeps it"
+        message = "it is kept outside git, and is not here as it was entered"
         raise InvalidInput(message, "Run `git lfs pull`" if pointed else fix, path=path)
 
 
+def _too_large(path: str) -> InvalidInput:
+    message = f"past the limit of {MAX_TABLE_BYTES // 2**20} MiB for a table"
+    return InvalidInput(message, "Summarise it with a pinned script.", path=path)
+
+
 class Data:
-    def __init__(self, study: Study, protocol: Protocol, reader: DataReader) -> None:
+    def __init__(self, study: Study, protocol: Protocol, reader: DataReader, contents: Contents) -> None:
+        self._contents = contents
         self.study, self.protocol, self.history, self._reader = study, protocol, reader.history, reader
         by_path: dict[str, list[Result]] = {}
         for result in study.results:
@@ -58,7 +65,7 @@ class Data:
         changes = {change.commit for result in self.results for change in result.trail.versions}
         self.commits = sorted(changes.union(*(result.losses for result in self.results)))
         """Those that changed the data."""
-        self._parsed: dict = {}  # type: ignore[type-arg]
+        self._parsed: Cache = {}
         self._read: dict[str, bytes] = {}
 
     def at_head(self) -> DataState:
@@ -76,8 +83,35 @@ class Data:
 
     def read(self, result: Result, content: str) -> bytes:
         if content not in self._read:
-            self._read[content] = self._reader.read(result.path, content)
+            try:
+                self._read[content] = self._reader.read(result.path, content)
+            except InvalidInput:
+                size = self._contents.size(content)
+                if size and size > MAX_TABLE_BYTES:
+                    raise _too_large(result.path) from None
+                if not (size and content != result.blob and (start := self._start_of(result, content, size))):
+                    raise
+                self._read[content] = start
         return self._read[content]
+
+    def _start_of(self, result: Result, content: str, size: int) -> bytes | None:
+        """An earlier content that this clone lacks, if today's file was only appended to it."""
+        start = self.read(result, result.blob)[:size] if result.blob else b""
+        return start if self._contents.stated_names(content) & hashes_of(start) else None
+
+    def unread(self) -> Iterator[Change]:
+        """Of each data file, the last earlier version that this clone cannot read."""
+        for result in self.results:
+            for version in reversed(result.trail.versions):
+                try:
+                    if version.new != result.blob and self.history.is_outside(version.new):
+                        self.read(result, version.new)
+                except InvalidInput:
+                    yield version
+                    break
+        for folder in globs.may_hold(self.protocol.table_globs.values(), self.history.folders):
+            if not self.history.now(folder):
+                yield self.history.versions(folder)[-1]
 
     def decide(self, state: DataState) -> Verdict:
         files = {

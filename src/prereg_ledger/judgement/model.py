@@ -25,7 +25,7 @@ from prereg_ledger.report.model import Report
 from prereg_ledger.report.verdicts import Verdict
 
 if TYPE_CHECKING:
-    from prereg_ledger.judgement.turns import Turn
+    from prereg_ledger.judgement.verdicts import Decision
 
 FINDING_ID = "\0"
 """Stands in a fix for the finding's id."""
@@ -82,7 +82,7 @@ class Judgement:
         self.uncommitted_findings: set[str] = set()
         self._occurrences: Counter[str] = Counter()
         self._accepted: set[Edit | EntryDamage | None] = set()
-        self._verdicts: dict[str, tuple[Verdict | None, list[Turn]]] = {}
+        self._decisions: dict[str, Decision | None] = {}
 
     def add(self, rule: str, severity: Severity, breaches: Iterable[Breach]) -> None:
         """Make findings of one rule's breaches: give each its id, and its disclosure if it has one."""
@@ -181,14 +181,14 @@ class Judgement:
         """For each ID, the claimed files of the working copy that git ignores and that no entry lists."""
         if not (disk := self.inputs.disk):
             return {}
+
+        def is_entered(path: str) -> bool:
+            return any(each.run or each.declared for each in self.sightings.listed_at(path))
+
         unknown = {}
         for study in self.studies.values():
             paths = [path for path in disk.files_near(claims.claimed_globs(study)) if not self.history.of(path)]
-            paths = [
-                path
-                for path in paths
-                if not (self.sightings.listed_at(path) or path.startswith(tuple(self.history.folders)))
-            ]
+            paths = [path for path in paths if not (path.startswith(tuple(self.history.folders)) or is_entered(path))]
             if paths:
                 unknown[study.id] = claims.claimed_paths(study, paths, self.sightings).intersection(paths)
         ignored = set(disk.ignored(sorted(set().union(*unknown.values()))))
@@ -200,22 +200,20 @@ class Judgement:
         return {study.id: list(check_timestamps(self.graph, study, check)) for study in self.studies.values()}
 
     def verdict(self, study: Study) -> Verdict | None:
+        return decision.verdict if (decision := self.decision(study)) else None
+
+    def decision(self, study: Study) -> "Decision | None":
         """None for a study with no gates. An undisclosed deletion gives no verdict, so that rule runs first."""
-        return self._decided(study)[0]
-
-    def turns(self, study: Study) -> "list[Turn]":
-        return self._decided(study)[1]
-
-    def _decided(self, study: Study) -> "tuple[Verdict | None, list[Turn]]":
-        if study.id not in self._verdicts:
-            self._verdicts[study.id] = None, []
+        if study.id not in self._decisions:
+            self._decisions[study.id] = None
             keys = [study.protocol, *(sealed.overrides for sealed in study.blocks)]
             if not study.missing and any(each and each.gates for each in keys):
                 from prereg_ledger.judgement.data import DataReader
                 from prereg_ledger.judgement.verdicts import compute
 
-                self._verdicts[study.id] = compute(study, DataReader(self.history, self.inputs.read_cached), self._lost)
-        return self._verdicts[study.id]
+                reader = DataReader(self.history, self.inputs.read_cached)
+                self._decisions[study.id] = compute(study, reader, self.sightings.contents, self._lost)
+        return self._decisions[study.id]
 
     @cached_property
     def _lost(self) -> set[str]:

@@ -1,6 +1,10 @@
 """A study's verdict, from the gates that preceded its results, and the verdicts that its data gave earlier."""
 
+from typing import NamedTuple
+
 from prereg_ledger.core import protocols
+from prereg_ledger.core.contents import Contents
+from prereg_ledger.core.history import Change
 from prereg_ledger.core.model import Study
 from prereg_ledger.core.stamp import worst
 from prereg_ledger.errors import InvalidInput
@@ -11,16 +15,23 @@ from prereg_ledger.ledger.protocol import Protocol
 from prereg_ledger.report.verdicts import EarlierVerdict, Verdict
 
 
-def compute(study: Study, reader: DataReader, lost: set[str]) -> tuple[Verdict | None, list[Turn]]:
+class Decision(NamedTuple):
+    verdict: Verdict
+    turns: list[Turn]
+    unread: list[Change]
+    """Earlier versions of the data that this clone lacks, so that their verdicts could not be tried."""
+
+
+def compute(study: Study, reader: DataReader, contents: Contents, lost: set[str]) -> Decision | None:
     """`lost` holds the results whose deletion is not disclosed: dropping a seed must not change the verdict."""
     governing = protocols.amended(study.protocol, study.before_gates) or Protocol()
     latest = protocols.current(study) or Protocol()
     if not (governing.gates or latest.gates):
-        return None, []
-    verdict, turns = _decide(Data(study, governing, reader), lost)
+        return None
+    verdict, turns = _decide(data := Data(study, governing, reader, contents), lost)
     if any(getattr(latest, key) != getattr(governing, key) for key in ("gates", "metrics", "data", "claims")):
-        verdict.post_hoc = _decide(Data(study, latest, reader), lost)[0].verdicts
-    return verdict, turns
+        verdict.post_hoc = _decide(Data(study, latest, reader, contents), lost)[0].verdicts
+    return Decision(verdict, turns, list(data.unread()))
 
 
 def _decide(data: Data, lost: set[str]) -> tuple[Verdict, list[Turn]]:

@@ -100,7 +100,8 @@ def run_from_uncommitted_code(judgement: Judgement) -> Iterator[Breach]:
 )
 @each_study
 def verdict_changed(judgement: Judgement, study: Study) -> Iterator[Breach]:
-    for turn in judgement.turns(study):
+    decision = judgement.decision(study)
+    for turn in decision.turns if decision else []:
         words = ", ".join(
             word if len(turn.verdicts) == 1 else f"{claim} {word}" for claim, word in turn.verdicts.items() if word
         )
@@ -108,6 +109,25 @@ def verdict_changed(judgement: Judgement, study: Study) -> Iterator[Breach]:
         message = f"The gates gave {words} in {judgement.graph.ids[turn.commit][:7]}. The data were {how} afterwards."
         key = "\n".join([words, *turn.replaced])
         yield Breach(study.id, turn.path, turn.changed_in, message, key, severity=None if turn.replaced else "warning")
+
+
+@rule(
+    "earlier-data-unchecked",
+    "warning",
+    meaning="A data file was replaced or removed, and this clone lacks its earlier content.",
+    why="The gates may have given another verdict on it.",
+    remedy="Run `git lfs fetch --all` or `dvc fetch --all-commits`. If the content is gone, disclose why.",
+)
+@each_study
+def earlier_data_unchecked(judgement: Judgement, study: Study) -> Iterator[Breach]:
+    decision, history = judgement.decision(study), judgement.history
+    for commit, path, _, content in decision.unread if decision else []:
+        replaced_in = next((each.commit for each in history.of(path) if each.old == content), commit)
+        fetch = "dvc fetch --all-commits" if content.startswith("md5:") else "git lfs fetch --all"
+        message = f"Its version of {judgement.graph.ids[commit][:7]} is not here, so no verdict was tried on that."
+        yield Breach(
+            study.id, path, replaced_in, message, path + content, DISCLOSE if content.startswith("sha256:") else fetch
+        )
 
 
 @rule(

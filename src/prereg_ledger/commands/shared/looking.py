@@ -43,11 +43,14 @@ class Looking:
 
     def enter_unsighted(self, study: Study, patterns: Sequence[str]) -> list[str]:
         """Add an entry for the study's results that no commit shows yet, and give their paths."""
+        history = self._writer.history
         known = {
             *(path for result in study.results for path in result.trail.paths),
             *(each.path for each in study.unkept),
         }
-        found = self.outside_history(patterns, study.entry.ignore_case, known.__contains__)
+        found = self.outside_history(
+            patterns, study.entry.ignore_case, lambda path: path in known or bool(history.now(path))
+        )
         runs = Journal(self._writer, study).all_runs()
         if failed := {pair for run in runs if run.exit_code != 0 for pair in run.wrote.items()}:
             found = [
