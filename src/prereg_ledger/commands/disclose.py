@@ -15,7 +15,7 @@ from prereg_ledger.report.findings import Finding
 from prereg_ledger.text import globs
 from prereg_ledger.text.visible import counted
 
-_OF_A_DELETION = ("result-deleted", "verdict-changed", "earlier-data-unchecked")
+_OF_A_DELETION = ("result-deleted", "verdict-changed", "content-unchecked")
 
 
 def disclose(

@@ -114,7 +114,9 @@ def _enter_hashes(writer: Writer, looking: Looking, study: Study, patterns: tupl
     seen = [each for each in map(looking.seen, paths) if each.sha256 != history.now(each.file)]
     unclaimed = set(paths) - claims.claimed_paths(study, paths, writer.judgement.sightings)
     if not (seen or unclaimed):
-        raise Refusal("these files are entered already, as they are")
+        raise Refusal(
+            "these files are entered already, as they are", "For one that is gone: prereg disclose PATH --reason TEXT"
+        )
     if seen:
         writer.add_entry(study.id, Seen(format=2, entry="seen", seen=tuple(seen), kept_outside=True, time=now()))
         writer.notes.append(f"Entered the names, sizes and hashes of {counted(len(seen), 'file')}, and no content.")

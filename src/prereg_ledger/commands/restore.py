@@ -9,6 +9,7 @@ from prereg_ledger.core.appending import State, inherited_blocks, joined
 from prereg_ledger.core.seals import SealedFile
 from prereg_ledger.errors import Refusal, Unproven
 from prereg_ledger.git import transaction
+from prereg_ledger.git.journal import Journal
 from prereg_ledger.git.repo import Directory
 from prereg_ledger.ledger import layout
 from prereg_ledger.text.canonical import canonical
@@ -31,6 +32,8 @@ def restore(id: str, repo: Directory = ".") -> Written:
             if layout.owner(committed.path) == name and not judgement.is_accepted(committed.damage):
                 blob = committed.blob if committed.damage else writer.history.now(committed.path) or committed.blob
                 _put(writer, committed.path, writer.history.text(blob), blob, staged)
+        runs = Journal(writer.repo, writer.history).entries_to_stage(name)
+        writer.files.update({path: entry for path, entry in runs.items() if path not in staged})
         return writer.finish("", commit=False) if writer.files else Written([], None)
 
 

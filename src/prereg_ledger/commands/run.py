@@ -3,8 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Sequence
 
-from prereg_ledger.commands.shared.clearance import Clearance, changed_pins, clear, results_on_disk
-from prereg_ledger.commands.shared.journal import Journal
+from prereg_ledger.commands.shared.clearance import Clearance, all_runs, changed_pins, clear, results_on_disk
 from prereg_ledger.commands.shared.process import execute
 from prereg_ledger.commands.shared.writing import Writer, now
 from prereg_ledger.core import claims, protocols
@@ -12,6 +11,7 @@ from prereg_ledger.core.model import Study
 from prereg_ledger.errors import PreregError, Refusal
 from prereg_ledger.git import transaction
 from prereg_ledger.git.fingerprints import extends, fingerprint
+from prereg_ledger.git.journal import Journal
 from prereg_ledger.git.program import entry_name
 from prereg_ledger.git.repo import Directory, Repo
 from prereg_ledger.git.worktree import WorkingCopy
@@ -49,34 +49,53 @@ def run(
     except Refusal:
         with transaction.exclusive(opened):  # Another command may have been halfway through its commit.
             writer, study, clearance = clear(opened, id, outputs)
-    journal, before = Journal(writer, study), _stats(writer, results_on_disk(writer, study, writer.disk))
-    others = [each for each in writer.judgement.sightings.listings if each.run and each.record != study.id]
-    others_before = _stats(writer, {each.path for each in others})
-    entry = _entry_at_start(writer, study, clearance, command)
+    journal, entry = Journal(opened, writer.history), _entry_at_start(writer, study, clearance, command)
+    before = _stats(writer, results_on_disk(writer, study, writer.disk))
+    others = {
+        each.path: each.record for each in writer.judgement.sightings.listings if each.run and each.record != study.id
+    }
+    others_before = _stats(writer, others)
     variables = {"PREREG_ID": clearance.id, "PREREG_DIGEST": clearance.digest, "PREREG_COMMIT": clearance.commit}
-    with journal.running(entry) as note:
+    with journal.running(study.id, entry) as place:
         code = execute(command, opened.start, variables)
-        disk = WorkingCopy(opened)
-        entry = entry.model_copy(update={"exit_code": code, "ended": now()})
-        written = [
-            path
-            for path, stat in _stats(writer, results_on_disk(writer, study, disk)).items()
-            if before.get(path) != stat
-        ]
-        entry = _with_outputs(entry, writer, written, journal.all_runs())
+        entry, disk = entry.model_copy(update={"exit_code": code, "ended": now()}), WorkingCopy(opened)
+        written = _changed(before, _stats(writer, results_on_disk(writer, study, disk)))
+        beside = [note.run for note in journal.notes(study.id) if note.is_running and note.path != place]
+        entry = _with_outputs(
+            entry, writer, _own(written, entry, beside, writer.globs(tuple(outputs))), all_runs(writer, study)
+        )
         entry = entry.model_copy(update={"changed_pins": tuple(map(entry_name, changed_pins(writer, study, disk)))})
-        journal.write(note, entry)
+        journal.write(place, entry)
     say(_logged(study, entry))
-    touched = {path for path, stat in _stats(writer, others_before).items() if stat != others_before[path]}
-    if names := sorted({each.record for each in others if each.path in touched - entry.wrote.keys()}):
+    if names := sorted(
+        {others[path] for path in _changed(others_before, _stats(writer, others)) if path not in written}
+    ):
         nested = f"prereg run {names[0]} -- prereg run {study.id} -- COMMAND"
         say(f"Results of {listed(names)} changed meanwhile, and this entry does not log them. To log both: {nested}")
     try:
         with transaction.exclusive(opened):
-            say(f"Staged {counted(journal.stage(), 'run entry', 'run entries')}, to commit with the results.")
+            writer.files.update(journal.entries_to_stage(study.id))
+            writer.finish("", commit=False)
+        say(f"Staged {counted(len(writer.files), 'run entry', 'run entries')}, to commit with the results.")
     except PreregError as error:
-        say(f"The entry could not be staged: {error}. It is kept, and the next run of {study.id} stages it.")
+        say(f"The entry could not be staged: {error}. It is kept, and `prereg restore {study.id}` stages it.")
     return code
+
+
+def _changed(before: _Stats, after: _Stats) -> list[str]:
+    return [path for path, stat in after.items() if before.get(path) != stat]
+
+
+def _own(paths: list[str], entry: Run, beside: list[Run], outputs: tuple[str, ...]) -> list[str]:
+    """Without the files that plainly belong to a job which is still running, and will enter them."""
+    if not beside:
+        return paths
+    mine, theirs = " ".join(entry.command), " ".join(word for run in beside for word in run.command)
+    return [
+        path
+        for path in (globs.select(outputs, sorted(paths)) if outputs else paths)
+        if not roles.is_temporary(path) and (path in mine or path not in theirs)
+    ]
 
 
 def _entry_at_start(writer: Writer, study: Study, clearance: Clearance, command: Sequence[str]) -> Run:
@@ -89,6 +108,7 @@ def _entry_at_start(writer: Writer, study: Study, clearance: Clearance, command:
         digest=clearance.digest,
         command=tuple(masked(words, os.path.expanduser("~"))),
         started=now(),
+        sealed=None if study.entry.key == study.entry.digest else study.entry.key,
         blocks=tuple(each.block.key for each in blocks),
         unsigned=tuple(each.block.key for each in blocks if each not in signed),
         uncommitted=_uncommitted(writer),
@@ -103,7 +123,7 @@ def _uncommitted(writer: Writer) -> dict[str, str]:
     claimed = [glob for study in writer.judgement.studies.values() for glob in claims.claimed_globs(study)]
     results = claims.result_candidates([glob for glob in claimed if not glob.startswith("!")], changed)
     others = {*results, *globs.select([layout.LEDGER, "**/.git*"], changed)}
-    paths = [path for path in changed if path not in others]
+    paths = [path for path in changed if path not in others and os.path.getsize(writer.repo.absolute(path))]
     return dict(zip(map(entry_name, paths), writer.disk.blob_ids(paths), strict=True))
 
 
@@ -126,7 +146,7 @@ def _with_outputs(entry: Run, writer: Writer, paths: list[str], others: list[Run
         try:
             name, (sha256, keys) = entry_name(path), fingerprint(writer.repo, path)
             if earlier := last.get(name):
-                if earlier.wrote[name] == sha256 and (earlier.ended or "") > entry.started:
+                if earlier.exit_code == 0 and earlier.wrote[name] == sha256 and (earlier.ended or "") > entry.started:
                     continue
                 if extends(writer.repo, path, earlier.outputs[name].size or 0, earlier.wrote[name]):
                     keys["extends"] = earlier.wrote[name]

@@ -1,6 +1,7 @@
 """Which files are a record's results."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from prereg_ledger.core.history import Change
@@ -96,12 +97,10 @@ def claimed_files(record: Record, records: Mapping[str, Record], sightings: Sigh
 
     def is_record(path: str) -> bool:
         """Records are no results, but freezing data or a retrospective result afterwards does not make it vanish."""
-        if path not in records:
+        if path not in records or (records[path] is not record and globs.select(tables, [path])):
             return False
-        if not graph.follows(records[path].freezes[0], record.freezes):
-            return True
-        prospective = all(graph.follows(commit, record.freezes) for commit in moves.trail(path).commits)
-        return prospective and (records[path] is record or not globs.select(tables, [path]))
+        frozen_later = graph.follows(records[path].freezes[0], record.freezes)
+        return not frozen_later or all(graph.follows(commit, record.freezes) for commit in moves.trail(path).commits)
 
     paths = {path for path in claimed_paths(record, moves.history.paths, sightings) if not is_record(path)}
     files = moves.follow(paths)
@@ -127,8 +126,8 @@ def _beside_moved_tables(moves: Moves, tables: list[str], files: list[File], kno
                 if path not in known and not history.graph.precedes(history.of(path)[0].commit, commit):
                     for file in moves.follow({path}):
                         known.update(file.trail.paths)
-                        file.trail.paths.append(old + path.removeprefix(new))
-                        yield file
+                        names = [*file.trail.paths, old + path.removeprefix(new)]
+                        yield replace(file, trail=replace(file.trail, paths=names))
 
 
 def data_files(record: Record, files: Sequence[File]) -> set[File]:

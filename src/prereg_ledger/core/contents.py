@@ -61,19 +61,19 @@ class Contents:
                 names.update(hashes_of(data), filter(None, [gist.gist(data)]))
         return self._names[content]
 
-    def same(self, one: str, other: str, by_layout: bool = False) -> bool:
-        """Whether they are known to say the same. With `by_layout`, their bytes must be the same too."""
+    def same(self, one: str, other: str, exact: bool = False) -> bool:
+        """Whether they are known to say the same. With `exact`, their bytes must be the same too."""
         if not (one and other):
             return one == other
         if one == other or other in self._listed.get(one, ()) or one in self._listed.get(other, ()):
             return True
-        return any(not (by_layout and name.startswith("gist:")) for name in self.names(one) & self.names(other))
+        return any(not (exact and name.startswith("gist:")) for name in self.names(one) & self.names(other))
 
-    def distinct(self, versions: Sequence[Change], by_layout: bool = False) -> list[Change]:
-        """The versions that say something new. With `by_layout`, two different blobs always do."""
+    def distinct(self, versions: Sequence[Change], exact: bool = False) -> list[Change]:
+        """The versions that say something new. With `exact`, two different blobs always do."""
         if len(versions) == 1:
             return list(versions)
-        in_git = by_layout and not any(is_hash(each.new) for each in versions)
+        in_git = exact and not any(is_hash(each.new) for each in versions)
         known: set[str] = set()
         found = []
         for version in versions:

@@ -4,6 +4,7 @@ import posixpath
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from itertools import permutations
 
 from prereg_ledger.core.history import Change
 from prereg_ledger.core.listings import Listing
@@ -14,7 +15,7 @@ from prereg_ledger.text import gist, globs, roles
 MAX_COMPARED_BYTES = 2**19
 COMPARED_VERSIONS = 8
 """Of another file, so many versions are compared by their rows. An exact copy of any version is found."""
-_SMALLEST_UNREAD = 128
+_SMALLEST_UNREAD = 48
 _SIZE_RATIO = 4
 
 
@@ -31,13 +32,16 @@ class Copies:
             for name in {listing.content, *listing.fingerprint.names} - {""}:
                 self._listed[name].append(listing)
         self._holders = self._history.holders(own | self._listed.keys())
+        self._has_mentions = bool(sightings.mentions)
+        for mention in sightings.mentions:
+            self._holders[mention.new].append(mention)
         self._others: dict[str, list[str]] = defaultdict(list)
         for path in self._history.paths:
             self._others[roles.suffix(path)].append(path)
         self._alike: dict[str, dict[str, list[tuple[Likeness, str]]]] = {}
         self._first: dict[str, list[Sighting]] = {}
 
-    def of(self, file: File, is_early: Callable[[Sighting], bool], cleared: set[int]) -> Iterator[Sighting]:
+    def of(self, file: File, is_early: Callable[[Sighting], bool], harmless: set[int]) -> Iterator[Sighting]:
         """The early sightings that may be of this file."""
         for version in [] if file.inline else file.trail.versions:
             found = list(self._linked(version))
@@ -46,7 +50,7 @@ class Copies:
                 counts = likeness == "submodule" or (sighting.path not in file.trail.paths and is_early(sighting))
                 if counts and (likeness != "same" or self.is_distinctive(version.new)):
                     yield sighting._replace(copy=(likeness, version))
-            for sighting in filter(is_early, self._replaced(version, cleared)):
+            for sighting in filter(is_early, self._replaced(version, harmless)):
                 yield sighting._replace(copy=("replaced", version))
 
     def is_distinctive(self, content: str) -> bool:
@@ -67,7 +71,9 @@ class Copies:
         if kind not in self._alike:
             self._alike[kind] = self._compare(kind)
         names = contents.stated_names(version.new)
-        if self._listed and len(names) == 1 and contents.data(version.new, MAX_COMPARED_BYTES):
+        if (self._has_mentions or (self._listed and len(names) == 1)) and contents.data(
+            version.new, MAX_COMPARED_BYTES
+        ):
             names = contents.names(version.new)
         same: list[tuple[Likeness, str]] = [("same", name) for name in sorted(names)]
         return same + self._alike[kind].get(version.new, [])
@@ -97,7 +103,9 @@ class Copies:
         changes = [
             change
             for path in self._others[kind]
-            for change in [each for each in history.of(path) if each.new and each.commit <= last][-COMPARED_VERSIONS:]
+            for change in [
+                each for each in history.of(path) if each.new and not history.graph.precedes(last, each.commit)
+            ][-COMPARED_VERSIONS:]
             if change.new not in own
         ]
         for change in changes:
@@ -105,21 +113,18 @@ class Copies:
                 self._holders[change.new].append(change)
         sizes = {content: contents.size(content) for content in own.union(change.new for change in changes)}
         own_sizes = sorted(filter(None, map(sizes.get, own)))
-        texts, by_size = {}, defaultdict(list)
-        for content, size in sizes.items():
-            at = bisect_left(own_sizes, (size or 0) / _SIZE_RATIO)
-            if size and at < len(own_sizes) and own_sizes[at] <= size * _SIZE_RATIO:
-                by_size[size].append(content)
-                if data := contents.data(content, MAX_COMPARED_BYTES):
-                    texts[content] = data
+        near = [content for content, size in sizes.items() if size and _has_near(own_sizes, size)]
+        texts = {content: data for content in near if (data := contents.data(content, MAX_COMPARED_BYTES))}
+        # What git does not hold is compared by its hashes: with texts, and with the files of its size.
+        outside = {sizes[content] for content in near if history.is_outside(content)}
+        by_name = defaultdict(list)
+        for content in near if outside else []:
+            if content in texts or sizes[content] in outside:
+                for name in contents.names(content):
+                    by_name[name].append(content)
         alike: dict[str, list[tuple[Likeness, str]]] = defaultdict(list)
-        for group in by_size.values():
-            # What a pointer stands for is compared by its hash, with the files of its size.
-            for outside in [each for each in group if history.is_outside(each)] if len(group) > 1 else []:
-                for other in group:
-                    if not history.is_outside(other) and contents.same(outside, other):
-                        alike[outside].append(("same", other))
-                        alike[other].append(("same", outside))
+        for content, other in sorted({pair for group in by_name.values() for pair in permutations(group, 2)}):
+            alike[content].append(("same", other))
         for likeness, content, source in _shared_rows(texts):
             alike[content].append((likeness, source))
         return alike
@@ -128,6 +133,7 @@ class Copies:
         """A link or a submodule is new itself, and says nothing of the age of what it points at."""
         history = self._history
         if version.new in history.changes.submodules:
+            # Its age is unknown, so it is placed in the first commit, which nothing precedes.
             yield "submodule", Sighting(0, version.path, version.new, "pointer")
         elif version.new in history.changes.symlinks:
             link = history.blobs.read(version.new).decode(errors="replace")
@@ -135,31 +141,40 @@ class Copies:
             for path in globs.select([globs.escape(target)], history.paths):
                 yield from (("link", in_commit(change)) for change in self._moves.trail(path).introductions)
 
-    def _replaced(self, version: Change, cleared: set[int]) -> Iterator[Sighting]:
+    def _replaced(self, version: Change, harmless: set[int]) -> Iterator[Sighting]:
         """The versions of similar files that the version's commit deletes; through any number of such steps."""
         moves = self._moves
         waiting, reached = [version], {version}
         while waiting:
             current = waiting.pop()
-            for path in [] if current.commit in cleared else moves.replaced_by(current):
+            for path in [] if current.commit in harmless else moves.replaced_by(current):
                 for change in moves.deleted(current.commit)[path]:
                     if change not in reached:
                         reached.add(change)
                         waiting.append(change)
                         yield in_commit(change)
 
-    def cleared(self, files: Iterable[File], is_early: Callable[[Sighting], bool]) -> set[int]:
-        """The commits of these files that delete nothing early, directly or in steps. They need no comparison."""
-        moves, cleared = self._moves, set()
+    def harmless_commits(self, files: Iterable[File], is_early: Callable[[Sighting], bool]) -> set[int]:
+        """Of the commits that brought these files, those that need no search for a file which they replace.
+
+        Such a commit deletes only files that are not early, and that came in harmless commits themselves.
+        """
+        moves, harmless = self._moves, set()
         commits = {version.commit for file in files for version in file.trail.versions}
         for commit in sorted(commits):
             pasts = (change for past in moves.deleted(commit).values() for change in past)
             if not any(
-                is_early(in_commit(change)) or (change.commit not in cleared and moves.deleted(change.commit))
+                is_early(in_commit(change)) or (change.commit not in harmless and moves.deleted(change.commit))
                 for change in pasts
             ):
-                cleared.add(commit)
-        return cleared
+                harmless.add(commit)
+        return harmless
+
+
+def _has_near(sizes: list[int], size: int) -> bool:
+    """Whether one of the sorted sizes is near enough to this one that a copy could have it."""
+    at = bisect_left(sizes, size / _SIZE_RATIO)
+    return at < len(sizes) and sizes[at] <= size * _SIZE_RATIO
 
 
 def _shared_rows(texts: dict[str, bytes]) -> Iterator[tuple[Likeness, str, str]]:

@@ -1,15 +1,13 @@
 """The files that entries list: what runs wrote, and what was seen at a freeze, an amendment or a link."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from prereg_ledger.core.entries import CommittedEntry, Ledger
-from prereg_ledger.core.history import History
-from prereg_ledger.ledger import layout
+from prereg_ledger.core.graph import Graph
+from prereg_ledger.ledger import layout, pointers
 from prereg_ledger.ledger.entries import Fingerprint, Freeze, Output, Run, Seen
 from prereg_ledger.ledger.runs import own_outputs
-from prereg_ledger.text.roles import suffix
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -28,8 +26,17 @@ class Listing:
     declared: bool = False
     """Whether its author says that it existed at the freeze."""
 
+    @property
+    def time(self) -> str:
+        return self.run.started if self.run else getattr(self.committed.entry, "time", None) or ""
 
-def read_listings(history: History, ledger: Ledger) -> list[Listing]:
+    def follows(self, graph: Graph, commit: int) -> bool:
+        """Whether its run started from this commit or a later one. After a rebase, the entry's commit must tell."""
+        start = graph.number.get(self.run.commit) if self.run else None
+        return graph.precedes(commit, self.committed.commits[0]) if start is None else graph.reaches(commit, start)
+
+
+def read_listings(ledger: Ledger) -> list[Listing]:
     """Each record's runs come in the order of their starts."""
     listings: list[Listing] = []
     runs: dict[str, list[tuple[Run, CommittedEntry]]] = defaultdict(list)
@@ -40,18 +47,15 @@ def read_listings(history: History, ledger: Ledger) -> list[Listing]:
         elif isinstance(entry, Freeze | Seen):
             kept, declared = (entry.kept_outside, entry.before_freeze) if isinstance(entry, Seen) else (False, True)
             listings += [
-                Listing(record, committed, each.file, each.sha256 or each.blob, each, None, kept, declared)
+                Listing(record, committed, path, each.sha256 or each.blob, each, None, kept, declared)
                 for each in entry.seen
+                for path in pointers.paths_meant(each.file)
             ]
     for record, own in runs.items():
-        listings += _outputs(history, record, sorted(own, key=lambda pair: pair[0].started))
+        own.sort(key=lambda pair: pair[0].started)
+        for (run, committed), paths in zip(own, own_outputs([run for run, _ in own]), strict=True):
+            for path in paths:
+                output = run.outputs.get(path) or Output.model_construct()
+                kept = output.ignored and run.exit_code == 0
+                listings.append(Listing(record, committed, path, run.wrote[path], output, run, kept))
     return listings
-
-
-def _outputs(history: History, record: str, runs: list[tuple[Run, CommittedEntry]]) -> Iterator[Listing]:
-    # Format 1 does not say what git ignored. An output counts as that if git holds none of its kind.
-    kinds_in_git = {suffix(path) for run, _ in runs if run.format == 1 for path in run.wrote if history.of(path)}
-    for (run, committed), paths in zip(runs, own_outputs([run for run, _ in runs]), strict=True):
-        for path in paths:
-            output = run.outputs.get(path) or Output.model_construct(ignored=suffix(path) not in kinds_in_git)
-            yield Listing(record, committed, path, run.wrote[path], output, run, output.ignored and run.exit_code == 0)

@@ -39,6 +39,11 @@ class File:
     inline: bool
     """Whether it stands for the outcome blocks of the plan at this path."""
 
+    @property
+    def latest(self) -> Change:
+        """The version at the head; of a deleted file, the last one."""
+        return next((each for each in reversed(self.trail.versions) if each.new == self.blob), self.trail.versions[-1])
+
 
 @dataclass
 class _Moved:

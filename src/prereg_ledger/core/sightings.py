@@ -3,7 +3,7 @@
 import typing
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -63,10 +63,14 @@ def in_entry(listing: Listing) -> list[Sighting]:
 class Sightings:
     """Finds the sightings of a file under its own paths. `copies` finds those under others."""
 
-    def __init__(self, moves: Moves, contents: Contents, listings: list[Listing]) -> None:
+    def __init__(
+        self, moves: Moves, contents: Contents, listings: list[Listing], mentions: Sequence[Change] = ()
+    ) -> None:
+        self.mentions = mentions
         self.moves, self.history, self.contents, self.listings = moves, moves.history, contents, listings
         self._at: dict[str, list[Listing]] = defaultdict(list)
         self._by: dict[str, list[Listing]] = defaultdict(list)
+        self._folders = [each for each in listings if each.path.endswith("/")]
         for listing in listings:
             self._at[listing.path].append(listing)
             self._by[listing.record].append(listing)
@@ -86,6 +90,14 @@ class Sightings:
         found, same = list(map(in_commit, file.trail.introductions)), self.contents.same
         for listing in (each for path in file.trail.paths for each in self.listed_at(path)):
             if _is_result_of(record, listing) or any(same(each.new, listing.content) for each in file.trail.versions):
+                found += in_entry(listing)
+        # A DVC folder that was declared without its listing stands for the files that it held then.
+        for listing in self._folders:
+            if (
+                found
+                and file.path.startswith(listing.path)
+                and not self.history.graph.follows(found[0].commit, listing.committed.commits)
+            ):
                 found += in_entry(listing)
         return found
 

@@ -16,17 +16,14 @@ from prereg_ledger.ledger.entries import Link
 from prereg_ledger.ledger.labels import AMENDING
 from prereg_ledger.text import globs
 
-UNLISTED = "a folder that DVC held before the freeze may hold its results, and its listing is not in this clone"
-
 
 def judge_study(record: Record, files: Sequence[File], sightings: Sightings, copies: Copies) -> Study:
-    try:
-        study = None if record.missing else _Judge(record, files, sightings, copies).study()
-    except MissingObject:
-        study, record = None, replace(record, missing=ABSENT)
-    if study and not study.missing:
-        return study
-    return replace(study or Study(**vars(record)), results=tuple(without_record(file, "unknown") for file in files))
+    if not record.missing:
+        try:
+            return _Judge(record, files, sightings, copies).study()
+        except MissingObject:
+            record = replace(record, missing=ABSENT)
+    return Study(**vars(record), results=tuple(without_record(file, "unknown") for file in files))
 
 
 def without_record(file: File, relation: Relation) -> Result:
@@ -54,7 +51,7 @@ class _Judge:
             or any(each.head.edit or not each.found for each in record.files)
         )
         self._pins = Pins(self._history, record)
-        self._freeze = Event(record.freezes, record.entry.digest)
+        self._freeze = Event(record.freezes, record.entry.key)
         self._baseline = Event(record.baseline.first_commits) if record.baseline else self._freeze
         self._links = {Event(committed.commits): (link, committed) for link, committed in record.entries_of(Link)}
         # The blocks that can change what is in force, each with its co-signs.
@@ -68,24 +65,31 @@ class _Judge:
         self._timeline = Timeline(self._graph, record.id, steps)
         self._own_paths = {path for file in files for path in file.trail.paths}
         self._declared = {each.path for each in sightings.listed_by(record.id) if each.declared}
+        # DVC folders from before the freeze, whose files this clone cannot list.
+        self._unlisted = tuple(
+            file.path
+            for file in files
+            if file.path.endswith("/")
+            and self._freeze not in self._timeline.before_all(map(in_commit, file.trail.introductions))
+            and file.path not in self._declared
+        )
         self._data = claims.data_files(record, files)
-        self._guarded: set[Step] = {self._freeze, self._baseline, *self._binding}
-        self._cleared = copies.cleared(files, lambda sighting: self._is_early(sighting, self._guarded))
+        self._decisive: set[Step] = {self._freeze, self._baseline, *self._binding}
+        self._harmless = copies.harmless_commits(files, lambda sighting: self._is_early(sighting, self._decisive))
 
     def study(self) -> Study:
         record, timeline = self._record, self._timeline
         judged = [result for file in self._files if (result := self._result(file))]
         # A DVC folder whose files are listed by now is no result, but its unlisted past is a sighting.
-        results = tuple(result for result in judged if result.blob or not result.path.endswith("/"))
+        results = tuple(
+            result for result in judged if result.blob or not result.path.endswith("/") or result.relation == "unknown"
+        )
         unkept = tuple(self._sightings.unkept(record.id, self._own_paths))
         preceding = [(result.governing, result.declared) for result in judged]
         preceding += [(timeline.before(each), False) for each in unkept]
         before_undeclared = timeline.steps.intersection(*(steps for steps, declared in preceding if not declared))
-        unlisted = any(
-            each.path.endswith("/") and each.stamp == "retrospective" and not each.declared for each in judged
-        )
         return Study(
-            **vars(replace(record, missing=UNLISTED) if unlisted else record),
+            **vars(record),
             results=results,
             no_results=frozenset({file.path for file in self._files} - {result.path for result in judged}),
             unkept=unkept,
@@ -106,7 +110,8 @@ class _Judge:
             steps = timeline.before_all(sightings)
         if freeze in steps or self._declared:
             copied = list(self._copy_sightings(file, freeze, steps, audited))
-            if file not in self._data and any(map(self._copies.is_setup, copied)):
+            setup = {each.copy[1] for each in copied if each.copy and self._copies.is_setup(each)}
+            if file not in self._data and setup.issuperset(file.trail.versions):
                 return None
             sightings += copied
             steps &= timeline.before_all(each for each in copied if not (each.copy and each.copy[0] == "submodule"))
@@ -115,6 +120,9 @@ class _Judge:
         ]
         ordered: tuple[Relation, Sighting] = ("strict-ancestor", sightings[0])
         relation, deciding = min(related, key=lambda pair: RELATIONS.index(pair[0]), default=ordered)
+        declared = any(each.is_declared_by(record.id) for each in sightings)
+        if file.path.startswith(self._unlisted) and (relation == "strict-ancestor" or file.path.endswith("/")):
+            relation = "unknown"
         in_force = self._in_force(steps)
         return Result(
             *(file.path, file.trail, file.blob, file.losses, file.inline),
@@ -124,7 +132,7 @@ class _Judge:
             sightings=tuple(sightings),
             freeze=freeze,
             audited=audited,
-            declared=any(each.is_declared_by(record.id) for each in sightings),
+            declared=declared,
             is_data=file in self._data,
             governing=steps,
             in_force=in_force,
@@ -134,16 +142,19 @@ class _Judge:
     def _copy_sightings(self, file: File, freeze: Step, steps: frozenset[Step], audited: bool) -> Iterator[Sighting]:
         """The sightings of other files that may be of this one, where they change what precedes it."""
         record, wanted = self._record, {freeze, *steps.intersection(self._binding)}
-        for sighting in self._copies.of(file, lambda each: self._is_early(each, wanted), self._cleared):
+        for sighting in self._copies.of(file, lambda each: self._is_early(each, wanted), self._harmless):
             if sighting.copy and not self._exempt(file, steps).isdisjoint((sighting.content, sighting.copy[1].new)):
                 continue
             if sighting.is_declared_by(record.id):
+                # The author declared this very content, so it is no mere possibility.
                 yield from [] if audited else [sighting._replace(copy=None)]
             elif freeze not in self._timeline.before(sighting):
                 yield sighting
             elif sighting.path in self._declared:
+                # That file was committed after the freeze, but existed at it.
                 yield sighting._replace(commit=record.freezes[0])
             elif sighting.path not in self._own_paths and (file in self._data or not self._copies.is_setup(sighting)):
+                # It makes a block late. The study's own results do that by themselves, and settings never do.
                 yield sighting
 
     def _is_early(self, sighting: Sighting, steps: set[Step]) -> bool:

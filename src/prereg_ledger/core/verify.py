@@ -34,9 +34,10 @@ def verify(history: History, environment: Environment) -> Verification:
     ledger = read_ledger(history)
 
     # 2. Add the results that git does not hold, from pointers and from the files that entries list.
-    listings, pointers = read_listings(history, ledger), read_pointers(history, environment.read_cached)
+    listings = read_listings(ledger)
+    pointers = read_pointers(history, listings, environment.read_cached)
     history = with_outside(history, pointers, listings)
-    sightings = Sightings(Moves(history), Contents(history, listings, pointers.sizes), listings)
+    sightings = Sightings(Moves(history), Contents(history, listings, pointers.sizes), listings, pointers.mentions)
 
     # 3. Follow each record's sealed files, and read its blocks and its protocol.
     records = read_records(sightings.moves, ledger, environment)

@@ -4,12 +4,13 @@ import hashlib
 import os
 from collections.abc import Iterable, Iterator
 
-from prereg_ledger.core.history import is_hash
+from prereg_ledger.core.history import History, is_hash
 from prereg_ledger.errors import PreregError
 from prereg_ledger.git.folders import Folders
 from prereg_ledger.git.objects import blob_id
 from prereg_ledger.git.program import as_text, entry_name
 from prereg_ledger.git.repo import Repo
+from prereg_ledger.ledger.layout import LEDGER
 from prereg_ledger.text.canonical import MAX_RECORD_BYTES
 from prereg_ledger.text.globs import forms, select
 
@@ -106,6 +107,15 @@ class WorkingCopy:
         listed = self._repo.fields(*flags, *(places if len(places) <= _MAX_PATHSPECS else []))
         known = {form for path in listed for form in forms(path)}
         return sorted(path for path in paths if entry_name(path) not in known)
+
+    def unstaged_runs(self, history: History) -> list[tuple[str, str]]:
+        if not os.path.isdir(os.path.join(self._repo.git_dir, "prereg", "runs")):
+            return []
+        from prereg_ledger.git.journal import Journal
+
+        notes = [note for note in Journal(self._repo, history).notes() if not note.is_running]
+        staged = set(self._repo.fields("ls-files", "-z", "--", LEDGER)) if notes else ()
+        return [(note.record, note.path) for note in notes if note.path not in staged]
 
     def unmerged(self, path: str) -> bool:
         return bool(self._repo.fields("ls-files", "-z", "--unmerged", "--", path))

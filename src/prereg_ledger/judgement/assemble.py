@@ -8,7 +8,7 @@ from prereg_ledger.core.model import Result, SealedBlock, Study
 from prereg_ledger.core.stamp import worst
 from prereg_ledger.core.studies import timing
 from prereg_ledger.judgement.model import Judgement
-from prereg_ledger.ledger.entries import Link, Run
+from prereg_ledger.ledger.entries import Freeze, Link, Run, Seen
 from prereg_ledger.ledger.protocol import Protocol
 from prereg_ledger.ledger.runs import own_outputs
 from prereg_ledger.report.findings import Finding
@@ -84,7 +84,6 @@ def _result(result: Result, record: str | None, judgement: Judgement) -> ResultR
     if result.relation == "strict-ancestor":
         sources = (each.source for each in result.sightings if each.source == "run" or each.commit <= commit)
         source = min(sources, key=["run", "entry", "pointer", "commit"].index)
-    latest = next((each for each in reversed(versions) if each.new == result.blob), versions[-1])
     freezes = [each for each in freezes if graph.reaches(each, commit)] or freezes
     return ResultReport(
         path=result.path,
@@ -96,15 +95,15 @@ def _result(result: Result, record: str | None, judgement: Judgement) -> ResultR
         former_paths=result.trail.paths[1:],
         blobs=[version.new for version in result.trail.versions],
         freeze=graph.ids[freezes[0]] if freezes else None,
-        versions=1 if result.inline else len(judgement.sightings.contents.distinct(versions, by_layout=True)),
-        latest=graph.ids[latest.commit],
+        versions=1 if result.inline else len(judgement.sightings.contents.distinct(versions, exact=True)),
+        latest=graph.ids[result.latest.commit],
         in_git=in_git,
         sighted_by="pointer" if source == "commit" and not in_git else source,
     )
 
 
 def _is_in_git(history: History, result: Result) -> bool:
-    content = result.blob or result.trail.versions[-1].new
+    content = result.latest.new
     try:
         return result.inline or not history.is_outside(content)
     except MissingObject:
@@ -126,6 +125,7 @@ def _block(study: Study, sealed: SealedBlock, ids: list[str]) -> BlockReport:
 
 def _record(judgement: Judgement, study: Study) -> RecordReport:
     ids, links = judgement.graph.ids, [link for link, _ in study.entries_of(Link)]
+    declaring: list[Freeze | Seen] = [study.entry, *(each for each, _ in study.entries_of(Seen) if each.before_freeze)]
     stating: list[Protocol | Link | None] = [study.protocol, *(sealed.overrides for sealed in study.blocks), *links]
     return RecordReport(
         id=study.id,
@@ -139,7 +139,7 @@ def _record(judgement: Judgement, study: Study) -> RecordReport:
         title=study.entry.title,
         deleted=study.deleted,
         globs=list(claims.claimed_globs(study)),
-        seen=list(dict.fromkeys(each.path for each in judgement.sightings.listed_by(study.id) if each.declared)),
+        seen=[each.file for entry in declaring for each in entry.seen],
         dropped={glob: link.reason or "" for link in links for glob in link.drop},
         verdict=judgement.verdict(study),
         timestamps=[each.report for each in judgement.timestamps[study.id]],

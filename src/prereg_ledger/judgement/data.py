@@ -8,8 +8,9 @@ from prereg_ledger.core.history import Change, History, MissingObject, is_hash
 from prereg_ledger.core.model import Result, Study
 from prereg_ledger.core.outside import ReadCached
 from prereg_ledger.errors import InvalidInput
-from prereg_ledger.gates.decide import Cache, decide
+from prereg_ledger.gates.decide import decide
 from prereg_ledger.gates.tables import MAX_TABLE_BYTES
+from prereg_ledger.gates.tables.table import Cache
 from prereg_ledger.ledger.protocol import Protocol
 from prereg_ledger.report.verdicts import Verdict
 from prereg_ledger.text import globs
@@ -34,7 +35,11 @@ class DataReader(NamedTuple):
             raise InvalidInput("its content is not in this clone", "Clone without --filter.", path=path) from None
         if not path.endswith("/") and (data := self.read_cached(path, pointed.content if pointed else content)):
             return data
-        fix = "Run `dvc pull`" if content.startswith("md5:") else "Put the file there, from whoever keeps it"
+        fix = (
+            "Run `dvc pull`"
+            if content.startswith("md5:")
+            else "Put that file there. If you changed it, enter it again with `prereg link ID PATH --hash`"
+        )
         message = "it is kept outside git, and is not here as it was entered"
         raise InvalidInput(message, "Run `git lfs pull`" if pointed else fix, path=path)
 
@@ -68,6 +73,9 @@ class Data:
         self._parsed: Cache = {}
         self._read: dict[str, bytes] = {}
 
+    def same(self, one: str, other: str) -> bool:
+        return self._contents.same(one, other, exact=True)
+
     def at_head(self) -> DataState:
         return {result: result.blob for result in self.results if result.blob}
 
@@ -99,19 +107,20 @@ class Data:
         start = self.read(result, result.blob)[:size] if result.blob else b""
         return start if self._contents.stated_names(content) & hashes_of(start) else None
 
-    def unread(self) -> Iterator[Change]:
-        """Of each data file, the last earlier version that this clone cannot read."""
+    def unread(self, with_head: bool) -> Iterator[Change]:
+        """Of each data file, the last version that this clone cannot read and that another replaced, or replaces."""
         for result in self.results:
             for version in reversed(result.trail.versions):
                 try:
-                    if version.new != result.blob and self.history.is_outside(version.new):
+                    if (
+                        (version.new != result.blob or (with_head and version.old))
+                        and not result.path.endswith("/")
+                        and self.history.is_outside(version.new)
+                    ):
                         self.read(result, version.new)
                 except InvalidInput:
                     yield version
                     break
-        for folder in globs.may_hold(self.protocol.table_globs.values(), self.history.folders):
-            if not self.history.now(folder):
-                yield self.history.versions(folder)[-1]
 
     def decide(self, state: DataState) -> Verdict:
         files = {

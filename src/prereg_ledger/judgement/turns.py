@@ -1,8 +1,10 @@
 """Finds the earlier states of a study's data on which its gates gave another verdict."""
 
+import math
 from functools import cache
 from typing import NamedTuple
 
+from prereg_ledger.core.history import Change
 from prereg_ledger.core.model import Result
 from prereg_ledger.errors import InvalidInput
 from prereg_ledger.judgement.data import Data, DataState
@@ -22,6 +24,18 @@ class Turn(NamedTuple):
     replaced: list[str]
 
 
+def _lines(data: Data, state: DataState) -> float:
+    try:
+        return sum(data.read(result, content).strip().count(b"\n") + 1 for result, content in state.items())
+    except InvalidInput:
+        return math.inf
+
+
+def _dead_ends(result: Result) -> list[Change]:
+    continued = {result.blob, *(version.old for version in result.trail.versions)}
+    return [version for version in result.trail.versions if version.new not in continued]
+
+
 def find_turns(data: Data, verdict: Verdict) -> list[Turn]:
     if len(data.commits) < 2:
         return []
@@ -32,6 +46,8 @@ def find_turns(data: Data, verdict: Verdict) -> list[Turn]:
     @cache
     def is_kept(result: Result, old: str, new: str | None) -> bool:
         try:
+            if new and (data.history.is_outside(old) or data.history.is_outside(new)) and data.same(old, new):
+                return True
             return old == new or bool(new and only_grew(result.path, data.read(result, old), data.read(result, new)))
         except InvalidInput:
             return False
@@ -48,10 +64,12 @@ def find_turns(data: Data, verdict: Verdict) -> list[Turn]:
         ]
         for parent in graph.parents[commit]
     }
+    # A merge may drop a version that no later one replaces.
+    dropped = {each.commit for result in data.results for each in _dead_ends(result)}
     stride = -(-len(data.commits) // MAX_GROWTH_STATES)
     turns: list[tuple[Turn, DataState]] = []
     tried = {frozenset(now.items())}
-    for commit in sorted({*data.commits[-2::-stride], *before_replacing}):
+    for commit in sorted({*data.commits[::-stride], *before_replacing, *dropped}):
         state = data.at(commit)
         if not state or frozenset(state.items()) in tried:
             continue
@@ -60,7 +78,9 @@ def find_turns(data: Data, verdict: Verdict) -> list[Turn]:
             earlier = data.decide(state)
         except InvalidInput:
             continue  # This clone lacks a file of that state.
-        verdicts = {claim: None if claim in earlier.by_size else word for claim, word in earlier.verdicts.items()}
+        # A table that is still too small gives no earlier verdict. One that was larger than today's does.
+        by_size = [] if lost(state, now) and _lines(data, state) > _lines(data, now) else earlier.by_size
+        verdicts = {claim: None if claim in by_size else word for claim, word in earlier.verdicts.items()}
         if all(word in (None, verdict.verdicts.get(claim)) for claim, word in verdicts.items()):
             continue
         # Several states in a row that gave one verdict are one turn.

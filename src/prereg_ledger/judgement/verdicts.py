@@ -28,15 +28,23 @@ def compute(study: Study, reader: DataReader, contents: Contents, lost: set[str]
     latest = protocols.current(study) or Protocol()
     if not (governing.gates or latest.gates):
         return None
-    verdict, turns = _decide(data := Data(study, governing, reader, contents), lost)
+    data = Data(study, governing, reader, contents)
+    verdict, is_read = _decide(data, lost)
     if any(getattr(latest, key) != getattr(governing, key) for key in ("gates", "metrics", "data", "claims")):
         verdict.post_hoc = _decide(Data(study, latest, reader, contents), lost)[0].verdicts
-    return Decision(verdict, turns, list(data.unread()))
+    # Where today's data cannot be read, an earlier verdict is still shown, but nobody can say that it changed.
+    turns = [turn for turn in find_turns(data, verdict) if is_read or turn.replaced] if governing.gates else []
+    ids = reader.history.graph.ids
+    verdict.stamp = worst(result.stamp for result in data.results)
+    changes = [result.latest.commit if result.blob else result.losses[-1] for result in data.results]
+    verdict.commit = ids[max(changes)] if changes else None
+    verdict.earlier = [EarlierVerdict(ids[turn.commit], turn.verdicts, bool(turn.replaced)) for turn in turns]
+    return Decision(verdict, turns if is_read else [], list(data.unread(with_head=bool(turns))))
 
 
-def _decide(data: Data, lost: set[str]) -> tuple[Verdict, list[Turn]]:
-    study, protocol, ids = data.study, data.protocol, data.history.graph.ids
-    turns = []
+def _decide(data: Data, lost: set[str]) -> tuple[Verdict, bool]:
+    """The verdict on today's data, and whether all of them could be read."""
+    study, protocol = data.study, data.protocol
     try:
         if not protocol.gates:
             raise InvalidInput("no gates governed these results")
@@ -44,11 +52,6 @@ def _decide(data: Data, lost: set[str]) -> tuple[Verdict, list[Turn]]:
             raise InvalidInput("no data has been committed")
         if gone := next((result for result in data.results if not result.blob and result.path in lost), None):
             raise InvalidInput("deleted, so the table is incomplete", "Restore it, or disclose that.", path=gone.path)
-        verdict = data.decide(data.at_head())
-        turns = find_turns(data, verdict)
+        return data.decide(data.at_head()), True
     except InvalidInput as error:
-        verdict = undecided(study.id, protocol, f"{error}. {error.fix}".strip(" ."))
-    verdict.stamp = worst(result.stamp for result in data.results)
-    verdict.commit = ids[data.commits[-1]] if data.commits else None
-    verdict.earlier = [EarlierVerdict(ids[turn.commit], turn.verdicts, bool(turn.replaced)) for turn in turns]
-    return verdict, turns
+        return undecided(study.id, protocol, f"{error}. {error.fix}".strip(" .")), False

@@ -26,6 +26,9 @@ class Disk(typing.Protocol):
     def files_near(self, globs: Iterable[str]) -> list[str]:
         """The sorted files where these globs may match."""
 
+    def unstaged_runs(self, history: History) -> list[tuple[str, str]]:
+        """The ID and the ledger path of each finished run whose entry is in no commit, and not in the index."""
+
     def ignored(self, paths: list[str]) -> list[str]:
         """Those of the paths that git ignores."""
 

@@ -8,6 +8,7 @@ from prereg_ledger.ledger.labels import Kind
 from prereg_ledger.ledger.layout import DEFAULT_RESULTS, NEWEST_FORMAT
 from prereg_ledger.ledger.protocol import Glob, Many, RecordId, Word
 from prereg_ledger.ledger.states import RecordState
+from prereg_ledger.text.canonical import sha256
 from prereg_ledger.text.yamlio import Strict
 
 Digest = Annotated[str, Field(pattern=r"^sha256:[0-9a-f]{64}$")]
@@ -89,6 +90,12 @@ class Freeze(Strict):
     )
     ignore_case: bool = Field(default=False, description="Whether globs ignore letter case, as git did at the freeze.")
 
+    @property
+    def key(self) -> str:
+        """One digest for all that it seals. For a lone plan, that is the plan's."""
+        others = [seal.digest for seal in (*self.files, self.protocol_file) if seal]
+        return sha256("\n".join([self.digest, *others]).encode()) if others else self.digest
+
 
 class Link(Strict):
     """Claims more results, or releases globs for files that are introduced later."""
@@ -135,6 +142,7 @@ class Run(Strict):
     exit_code: int | None = None
     wrote: dict[str, Digest] = Field(default_factory=dict)
     ended: str | None = None
+    sealed: Digest | None = Field(default=None, description="For a record of several files, the digest of them all.")
     blocks: tuple[str, ...] = Field(default=(), description="The keys of the blocks that were committed at the start.")
     unsigned: tuple[str, ...] = Field(default=(), description="Those of them that still lacked a co-sign.")
     uncommitted: dict[str, str] = Field(default_factory=dict, description="Tracked files that differed, as blob ids.")
@@ -145,7 +153,7 @@ class Run(Strict):
     def in_force(self) -> set[str] | None:
         """The freeze's digest, each block's key, and `signed KEY` for each co-signed one. Format 1 does not say."""
         signed = [f"signed {key}" for key in self.blocks if key not in self.unsigned]
-        return {self.digest, *self.blocks, *signed} if self.format > 1 else None
+        return {self.sealed or self.digest, *self.blocks, *signed} if self.format > 1 else None
 
 
 class Seen(Strict):

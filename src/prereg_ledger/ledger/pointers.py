@@ -1,5 +1,6 @@
 """Files that stand for content outside git: those of Git LFS and DVC."""
 
+import hashlib
 import json
 import posixpath
 from collections.abc import Iterator
@@ -14,6 +15,7 @@ _LFS = pattern(
     rb"version https://(?:git-lfs|hawser)\.github\.com/spec/v1\r?\n(?:ext-.*\n)*"
     rb"oid (sha256:[0-9a-f]{64})\r?\nsize (\d{1,19})\s*"
 )
+_ANY_MD5 = pattern(rb"md5: ([0-9a-f]{32})\b(?!\.dir)")
 _MD5 = pattern(r"[0-9a-f]{32}(?:\.dir)?")
 
 
@@ -33,8 +35,15 @@ def is_dvc_pointer(path: str) -> bool:
     return path.endswith((".dvc", "/dvc.lock")) or path == "dvc.lock"
 
 
-def dvc_targets(data: bytes, path: str, pipeline: bytes | None) -> dict[str, Target]:
+def paths_meant(path: str) -> list[str]:
+    """A `.dvc` file stands for the file or the folder of its name."""
+    return [path[:-4], path[:-4] + "/"] if path.endswith(".dvc") else [path]
+
+
+def dvc_targets(data: bytes | None, path: str, pipeline: bytes | None) -> dict[str, Target]:
     """The outputs of a `.dvc` file or a `dvc.lock`, by path. `pipeline` is the `dvc.yaml` beside it."""
+    if data is None:
+        raise InvalidInput("too large for a DVC pointer", "Split the pipeline.", path=path)
     parsed = yamlio.parse_file(data, path)
     targets: dict[str, Target] = {}
     try:
@@ -57,6 +66,16 @@ def dvc_listing(data: bytes, folder: str) -> dict[str, Target]:
         raise InvalidInput("DVC's listing of this folder cannot be read", "Run `dvc commit`.", path=folder) from None
 
 
+def dvc_folder_hash(files: dict[str, Target], folder: str) -> str:
+    """The hash that DVC gives a folder of these files."""
+    rows = [{"md5": files[path].content[4:], "relpath": path.removeprefix(folder + "/")} for path in sorted(files)]
+    return f"md5:{hashlib.md5(json.dumps(rows).encode(), usedforsecurity=False).hexdigest()}.dir"
+
+
+def hashes_in(data: bytes) -> set[str]:
+    return {f"md5:{found.decode()}" for found in _ANY_MD5.findall(data)}
+
+
 def _files(place: str, out: dict[str, Any]) -> Iterator[tuple[str, Target]]:
     if "files" in out:
         for file in out["files"]:
@@ -64,8 +83,8 @@ def _files(place: str, out: dict[str, Any]) -> Iterator[tuple[str, Target]]:
             if not inner.startswith(place + "/"):
                 raise ValueError(inner)
             yield from _files(inner, {"md5": file["md5"], "size": file.get("size")})
-    elif md5 := out.get("md5"):  # An output that was never made has none.
-        if not _MD5.fullmatch(md5):
+    elif not out.keys() & {"etag", "checksum"}:  # Those stand for files in a cloud.
+        if not _MD5.fullmatch(md5 := out["md5"]):
             raise ValueError(md5)
         yield place, Target(f"md5:{md5}", None if out.get("size") is None else int(out["size"]))
 

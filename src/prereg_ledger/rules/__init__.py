@@ -1,7 +1,7 @@
 """The rules. Each is one definition, in the module of its kind: its words, and the check that finds its breaches."""
 
 # Rules run in the order of their definition. Verdicts are read only after `result-deleted`.
-from prereg_ledger.rules import integrity, order, promises, rewrites, runs, wording  # noqa: F401
+from prereg_ledger.rules import integrity, order, promises, runs, data, wording, rewrites  # noqa: F401, I001
 from prereg_ledger.rules.registry import RULES, apply_rules
 
 __all__ = ["NOT_PROVEN", "RULES", "apply_rules"]

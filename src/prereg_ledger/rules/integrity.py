@@ -9,7 +9,6 @@ from prereg_ledger.core.history import SHALLOW
 from prereg_ledger.core.model import Study
 from prereg_ledger.core.records import ABSENT
 from prereg_ledger.core.seals import SealedFile
-from prereg_ledger.core.studies import UNLISTED
 from prereg_ledger.errors import InvalidInput, PreregError
 from prereg_ledger.judgement.model import DISCLOSE, Breach, Judgement
 from prereg_ledger.ledger import layout
@@ -162,14 +161,14 @@ def timestamp_invalid(judgement: Judgement) -> Iterator[Breach]:
 def history_incomplete(judgement: Judgement) -> Iterator[Breach]:
     unread = [study.id for study in judgement.studies.values() if study.missing] or list(judgement.ledger.incomplete)
     unread = unread or ([] if judgement.config else [layout.CONFIG])
-    causes = {
-        study.missing: study.id for study in judgement.studies.values() if study.missing != ABSENT and study.missing
-    }
+    causes = {study.missing: study.id for study in judgement.studies.values() if study.missing not in (None, ABSENT)}
+    for study in judgement.judged:
+        if unknown := next((result.path for result in study.results if result.relation == "unknown"), None):
+            message = f"DVC held {unknown} before the freeze, and this clone cannot list what was in it."
+            yield Breach(study.id, unknown, None, message, unknown, "dvc fetch --all-commits")
     if causes and not judgement.history.gap:
         for cause, name in causes.items():
-            fix = (
-                "dvc fetch --all-commits" if cause == UNLISTED else "# Check it on a machine that has what is missing."
-            )
+            fix = "# Check it on a machine that has what is missing."
             yield Breach(None, None, None, f"Nothing can be proven of {name}: {cause}.", cause or "", fix)
     elif gap := judgement.history.gap or (unread and f"objects of {', '.join(unread[:3])} are not in this clone"):
         fix = "git fetch --unshallow" if gap == SHALLOW else FETCH_BLOBS

@@ -9,6 +9,7 @@ from prereg_ledger.core.sightings import Likeness, Step
 from prereg_ledger.core.stamp import Relation
 from prereg_ledger.core.studies import timing
 from prereg_ledger.judgement.model import DISCLOSE, Breach, Judgement
+from prereg_ledger.ledger import pointers
 from prereg_ledger.ledger.labels import AMENDING
 from prereg_ledger.rules.registry import DISCLOSE_IT, each_study, rule
 from prereg_ledger.text import globs, roles
@@ -45,11 +46,12 @@ def retrospective_result(judgement: Judgement, study: Study) -> Iterator[Breach]
     declared = {each.path for each in judgement.sightings.listed_by(study.id) if each.declared}
     for result in study.results:
         if result.stamp == "retrospective" and (freeze := result.freeze):
-            introductions = result.trail.introductions
+            # A DVC pointer gives the id, as it is the same in a clone that cannot list a folder.
+            pointer = judgement.moves.trail(result.path.rstrip("/") + ".dvc").introductions
+            introductions = pointer if pointer and result.deciding.source != "commit" else result.trail.introductions
             early = [each for each in introductions if not judgement.graph.follows(each.commit, freeze.commits)]
-            reason = (
-                "Declared at the freeze." if result.declared and declared >= {each.path for each in early} else None
-            )
+            is_declared = result.declared and all(_is_among(each.path, declared) for each in early)
+            reason = "Declared at the freeze." if is_declared else None
             message = _RELATIONS[result.relation]
             if result.deciding.source != "commit" and result.relation != "seen-at-freeze":
                 message = f"{_SOURCES[result.deciding.source]} shows this result, and does not come after the freeze."
@@ -103,7 +105,7 @@ def result_deleted(judgement: Judgement, study: Study) -> Iterator[Breach]:
     history, graph = judgement.history, judgement.graph
     for result in study.results:
         for commit in result.losses:
-            if graph.follows(commit, study.freezes):
+            if graph.follows(commit, study.freezes) and not result.path.endswith("/"):
                 holder = next(parent for parent in graph.parents[commit] if history.blob(result.path, parent))
                 key = result.path + history.blob(result.path, holder)
                 put_back = (
@@ -187,10 +189,11 @@ def dates_disagree(judgement: Judgement, study: Study) -> Iterator[Breach]:
     freezes: set[Step] = {result.freeze for result in study.results if result.freeze}
     latest: dict[Step, int] = {step: max(map(graph.time, step.commits)) for step in freezes.union(blocks)}
     for result in study.results:
-        if not result.freeze or result.stamp == "retrospective":
+        if not result.freeze or result.relation not in ("strict-ancestor", "possible-origin"):
             continue
-        if any(each.listing and each.listing.record == study.id and each.listing.run for each in result.sightings):
-            continue  # The run's entry says what was in force.
+        runs = [each.listing for each in result.sightings if each.listing and each.listing.run]
+        if any(each.record == study.id and not each.follows(graph, result.trail.commits[0]) for each in runs):
+            continue  # The entry of the run that wrote it says what was in force.
         steps = [result.freeze, *filter(result.governing.__contains__, blocks)]
         for change in result.trail.introductions:
             if graph.time(change.commit) >= max(map(latest.__getitem__, steps)) - CLOCK_SKEW:
@@ -251,6 +254,11 @@ def unclaimed_result(judgement: Judgement) -> Iterator[Breach]:
         if result.relation == "no-record":
             fix = f"prereg link ID {quoted('/' + globs.escape(result.path))}"
             yield Breach(None, result.path, result.introduced, "No record claims this file.", result.path, fix)
+
+
+def _is_among(path: str, declared: set[str]) -> bool:
+    folders = (path[: at + 1] for at, letter in enumerate(path) if letter == "/")
+    return not declared.isdisjoint([*pointers.paths_meant(path), *folders])
 
 
 def _key(changes: list[Change]) -> str:

@@ -56,7 +56,7 @@ def pin_changed(judgement: Judgement, study: Study) -> Iterator[Breach]:
                 continue
             taken = pins.taken_at(result.in_force, version.commit)
             for path, expected, actual in pins.changes(protocol.pins, taken, version.commit):
-                if (version.commit, path) in reported or contents.same(expected, actual, by_layout=True):
+                if (version.commit, path) in reported or contents.same(expected, actual, exact=True):
                     continue
                 if not any(contents.same(version.new, content) for content in logged):
                     reported.add((version.commit, path))

@@ -53,7 +53,7 @@ def figure_mismatch(judgement: Judgement) -> Iterator[Breach]:
                         f"prereg verdict {study.id}\n# Then correct that figure.",
                         f"{result.path} {name} {found[0]}",
                     )
-                    commit = result.trail.versions[-1].commit
+                    commit = result.latest.commit
                     yield Breach(study.id, result.path, commit, message, key, fix, first + found[1] - 1)
 
 
@@ -99,7 +99,7 @@ def _mismatches(history: History, study: Study, computed: dict[str, str | None])
                     message = f"It declares {declared}, and the gates give {', '.join(map(str, expected))}."
                 else:
                     continue
-                commit, fix = result.trail.versions[-1].commit, f"prereg verdict {study.id}\n# Then correct that line."
+                commit, fix = result.latest.commit, f"prereg verdict {study.id}\n# Then correct that line."
                 key = result.path + message
                 yield Breach(study.id, result.path, commit, message, key, fix, first_line + line - 1)
 
@@ -116,7 +116,7 @@ def _phrases(history: History, study: Study, verdicts: set[str | None]) -> Itera
         for result in () if phrase.where else study.results:
             if result.protocol and phrase in result.protocol.forbidden_phrases:
                 for text, line in _texts(history, study, result):
-                    yield from _occurrences(study, phrase, result.path, result.trail.versions[-1].commit, text, line)
+                    yield from _occurrences(study, phrase, result.path, result.latest.commit, text, line)
 
 
 def _text(history: History, blob: str, needle: bytes = b"") -> str:

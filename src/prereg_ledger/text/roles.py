@@ -27,6 +27,10 @@ def is_prose(path: str) -> bool:
     return suffix(path) in _PROSE
 
 
+def is_temporary(path: str) -> bool:
+    return suffix(path) in (".tmp", ".temp", ".part", ".partial", ".lock") or path.rpartition("/")[2].startswith(".tmp")
+
+
 def is_setup(path: str) -> bool:
     """Whether it is named as code, configuration or the listing of an environment."""
     return is_code(path) or bool(_SETUP.search(path.lower()))

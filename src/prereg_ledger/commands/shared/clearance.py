@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from prereg_ledger.commands.shared.journal import Journal
 from prereg_ledger.commands.shared.session import examine_head, find_study
 from prereg_ledger.commands.shared.writing import Writer
 from prereg_ledger.core import claims, protocols
@@ -11,10 +10,12 @@ from prereg_ledger.core.history import SHALLOW
 from prereg_ledger.core.model import Study
 from prereg_ledger.core.pins import Pins
 from prereg_ledger.errors import Refusal, Unproven
+from prereg_ledger.git.journal import Journal
 from prereg_ledger.git.repo import Repo
 from prereg_ledger.git.worktree import WorkingCopy
 from prereg_ledger.judgement.working_copy import on_disk
 from prereg_ledger.ledger import layout
+from prereg_ledger.ledger.entries import Run
 from prereg_ledger.rules.integrity import FETCH_BLOBS
 from prereg_ledger.text.pathspecs import pathspec
 
@@ -54,6 +55,12 @@ def clear(repo: Repo, name: str, outputs: Sequence[str]) -> tuple[Writer, Study,
     return writer, study, Clearance(study.id, study.entry.digest, ids[study.freezes[0]], ids[-1])
 
 
+def all_runs(writer: Writer, study: Study) -> list[Run]:
+    """The study's committed runs, and the finished ones that wait for a commit."""
+    waiting = Journal(writer.repo, writer.history).notes(study.id)
+    return [*(run for run, _ in study.entries_of(Run)), *(note.run for note in waiting if not note.is_running)]
+
+
 def changed_pins(writer: Writer, study: Study, disk: WorkingCopy) -> list[str]:
     if not ((protocol := protocols.current(study)) and protocol.pins):
         return []
@@ -85,7 +92,7 @@ def _require_intact(writer: Writer, study: Study) -> None:
 def _require_first_attempt(writer: Writer, study: Study, outputs: tuple[str, ...]) -> None:
     paths = {path for result in study.results if not result.inline for path in result.trail.paths}
     paths.update(results_on_disk(writer, study, writer.disk))
-    paths.update(path for run in Journal(writer, study).all_runs() for path in run.wrote)
+    paths.update(path for run in all_runs(writer, study) for path in run.wrote)
     if attempted := claims.candidates(outputs, sorted(paths)) if outputs else sorted(paths):
         fix = (
             "Freeze a new record to try again."

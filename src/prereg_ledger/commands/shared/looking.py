@@ -1,14 +1,14 @@
 """Looks for results that HEAD's history does not have: on disk, in waiting run entries, and on other refs."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
-from prereg_ledger.commands.shared.journal import Journal
 from prereg_ledger.commands.shared.writing import Writer
 from prereg_ledger.core import claims
 from prereg_ledger.core.model import Study
 from prereg_ledger.errors import InvalidInput
 from prereg_ledger.git.fingerprints import fingerprint
+from prereg_ledger.git.journal import Journal
 from prereg_ledger.git.other_refs import Elsewhere, files_elsewhere
 from prereg_ledger.git.program import entry_name
 from prereg_ledger.ledger.entries import Run, Seen, SeenResult
@@ -32,8 +32,10 @@ class Looking:
     def outside_history(
         self, patterns: Sequence[str], ignore_case: bool, is_known: Callable[[str], bool]
     ) -> list[SeenResult]:
-        """One item for each path. A file on disk outranks other refs."""
+        """One item for each path. A file on disk outranks a run's entry, and that outranks other refs."""
         found = {path: _by_content(path, own[0].content) for path, own in self.elsewhere(patterns, ignore_case).items()}
+        for path in claims.result_candidates(patterns, self._paths_written, ignore_case):
+            found[path] = SeenResult(file=path, sha256=self._written[path])
         found.update({path: self.seen(path) for path in self.on_disk(patterns, ignore_case) if not is_known(path)})
         return [each for path, each in sorted(found.items()) if not is_known(path)]
 
@@ -51,13 +53,10 @@ class Looking:
         found = self.outside_history(
             patterns, study.entry.ignore_case, lambda path: path in known or bool(history.now(path))
         )
-        runs = Journal(self._writer, study).all_runs()
-        if failed := {pair for run in runs if run.exit_code != 0 for pair in run.wrote.items()}:
-            found = [
-                each for each in found if (each.file, each.sha256) not in failed or self._has_rows(study, each.file)
-            ]
-        known.update(each.file for each in found)
-        found += {each.file: each for each in _outputs(runs) if each.file not in known}.values()
+        runs = [*(run for run, _ in study.entries_of(Run)), *self._waiting]
+        succeeded = {path for run in runs if run.exit_code == 0 for path in run.wrote}
+        failed = {pair for run in runs if run.exit_code != 0 for pair in run.wrote.items() if pair[0] not in succeeded}
+        found = [each for each in found if (each.file, each.sha256) not in failed or self._has_rows(study, each.file)]
         if found:
             self._writer.add_entry(study.id, Seen(format=2, entry="seen", seen=tuple(found)))
         return [each.file for each in found]
@@ -72,6 +71,18 @@ class Looking:
             return bool(read_rows(path, self._writer.disk.raw(path) or b"", ()).size)
         except InvalidInput:
             return False
+
+    @cached_property
+    def _waiting(self) -> list[Run]:
+        return [note.run for note in Journal(self._writer.repo, self._writer.history).notes()]
+
+    @cached_property
+    def _written(self) -> dict[str, str]:
+        return {path: sha256 for run in self._waiting if run.exit_code == 0 for path, sha256 in run.wrote.items()}
+
+    @cached_property
+    def _paths_written(self) -> list[str]:
+        return sorted(self._written)
 
     @cached_property
     def _elsewhere(self) -> dict[str, list[Elsewhere]]:
@@ -90,9 +101,3 @@ def _by_content(path: str, content: str) -> SeenResult:
     if content.startswith("md5:"):
         return SeenResult(file=path, md5=None if content.endswith(".dir") else content)
     return SeenResult(file=path, blob=content)
-
-
-def _outputs(runs: list[Run]) -> Iterator[SeenResult]:
-    for run in runs:
-        if run.exit_code == 0:
-            yield from (SeenResult(file=path, sha256=sha256) for path, sha256 in run.wrote.items())
