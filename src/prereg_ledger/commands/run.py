@@ -18,10 +18,13 @@ from prereg_ledger.git.worktree import WorkingCopy
 from prereg_ledger.ledger import layout, pointers
 from prereg_ledger.ledger.entries import Output, Run
 from prereg_ledger.text import globs, roles
+from prereg_ledger.text.gist import MAX_GIST_BYTES
 from prereg_ledger.text.secrets import masked
 from prereg_ledger.text.visible import counted, listed, quoted
 
 _Stats = dict[str, tuple[int, ...]]
+_Start = tuple[int, str]
+"""The size and the SHA-256 of a content that a run may append to."""
 
 
 def require_frozen(id: str, repo: Directory = ".", *, outputs: Sequence[str] = ()) -> Clearance:
@@ -54,6 +57,7 @@ def run(
     others = {
         each.path: each.record for each in writer.judgement.sightings.listings if each.run and each.record != study.id
     }
+    reformatted = _reformatted(writer, all_runs(writer, study), before)
     others_before = _stats(writer, others)
     variables = {"PREREG_ID": clearance.id, "PREREG_DIGEST": clearance.digest, "PREREG_COMMIT": clearance.commit}
     with journal.running(study.id, entry) as place:
@@ -62,7 +66,11 @@ def run(
         written = _changed(before, _stats(writer, results_on_disk(writer, study, disk)))
         beside = [note.run for note in journal.notes(study.id) if note.is_running and note.path != place]
         entry = _with_outputs(
-            entry, writer, _own(written, entry, beside, writer.globs(tuple(outputs))), all_runs(writer, study)
+            entry,
+            writer,
+            _own(written, entry, beside, writer.globs(tuple(outputs))),
+            all_runs(writer, study),
+            reformatted,
         )
         entry = entry.model_copy(update={"changed_pins": tuple(map(entry_name, changed_pins(writer, study, disk)))})
         journal.write(place, entry)
@@ -138,18 +146,38 @@ def _stats(writer: Writer, paths: Iterable[str]) -> _Stats:
     return stats
 
 
-def _with_outputs(entry: Run, writer: Writer, paths: list[str], others: list[Run]) -> Run:
+def _reformatted(writer: Writer, runs: list[Run], stats: _Stats) -> dict[str, _Start]:
+    """The outputs that a formatter has touched since their runs, as they stand now."""
+    found = {}
+    for path, run in _last_writers(runs).items():
+        output = run.outputs[path]
+        if output.gist and path in stats and MAX_GIST_BYTES >= stats[path][0] != output.size:
+            sha256, keys = fingerprint(writer.repo, path)
+            if keys["gist"] == output.gist:
+                found[run.wrote[path]] = keys["size"], sha256
+    return found
+
+
+def _last_writers(runs: list[Run]) -> dict[str, Run]:
+    return {
+        path: run for run in sorted(runs, key=lambda run: run.ended or "") for path in run.outputs if path in run.wrote
+    }
+
+
+def _with_outputs(
+    entry: Run, writer: Writer, paths: list[str], others: list[Run], reformatted: dict[str, _Start]
+) -> Run:
     """The entry with these files, without those that a job beside it has entered as they are."""
-    ignored, wrote, outputs = set(writer.disk.ignored(paths)), {}, {}
-    last = {path: run for run in sorted(others, key=lambda run: run.ended or "") for path in run.outputs}
+    ignored, last, wrote, outputs = set(writer.disk.ignored(paths)), _last_writers(others), {}, {}
     for path in paths:
         try:
             name, (sha256, keys) = entry_name(path), fingerprint(writer.repo, path)
             if earlier := last.get(name):
-                if earlier.exit_code == 0 and earlier.wrote[name] == sha256 and (earlier.ended or "") > entry.started:
+                before = earlier.wrote[name]
+                if earlier.exit_code == 0 and before == sha256 and (earlier.ended or "") > entry.started:
                     continue
-                if extends(writer.repo, path, earlier.outputs[name].size or 0, earlier.wrote[name]):
-                    keys["extends"] = earlier.wrote[name]
+                if extends(writer.repo, path, *reformatted.get(before, (earlier.outputs[name].size or 0, before))):
+                    keys["extends"] = before
         except FileNotFoundError:
             continue
         wrote[name], outputs[name] = sha256, Output(ignored=path in ignored, **keys)

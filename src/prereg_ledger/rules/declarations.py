@@ -26,6 +26,18 @@ class Declaration(NamedTuple):
     line: int
 
 
+def in_plain_words(text: str, record: str) -> str:
+    """With what `verdict --format latex` and `csv` write of this record turned into `name: value` lines."""
+    name = re.escape(record)
+    text = re.sub(rf"(?m)^\\preregDefine\{{{name}/(verdict|metric)/(.+?)\}}\{{(.*)\}}$", _as_line, text)
+    return re.sub(rf"(?m)^{name},(verdict|metric),([^,\n]+),(.*)$", _as_line, text)
+
+
+def _as_line(found: re.Match[str]) -> str:
+    value = re.sub(r"\\times10\^", "e", found[3].replace("\\ensuremath", "")).translate(dict.fromkeys(b"\\{}"))
+    return f"Verdict of {found[2]}: {value}" if found[1] == "verdict" else f"{found[2]}: {value}"
+
+
 def declared_verdicts(
     text: str, record: str, vocabulary: tuple[str, ...], claims: Collection[str]
 ) -> Iterator[Declaration]:

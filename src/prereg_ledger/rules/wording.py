@@ -10,7 +10,7 @@ from prereg_ledger.core.history import History, MissingObject
 from prereg_ledger.core.model import Result, Study
 from prereg_ledger.judgement.model import Breach, Judgement
 from prereg_ledger.ledger.protocol import ForbiddenPhrase
-from prereg_ledger.rules.declarations import declared_verdicts, unmatched_figure
+from prereg_ledger.rules.declarations import declared_verdicts, in_plain_words, unmatched_figure
 from prereg_ledger.rules.registry import rule
 from prereg_ledger.text import globs, roles
 from prereg_ledger.text.canonical import canonical, is_opaque, line_at
@@ -133,7 +133,7 @@ def _texts(history: History, study: Study, result: Result, needle: bytes = b"") 
     if result.inline:
         return [(each.block.text, each.block.line) for each in study.blocks if each.block.kind == "outcome"]
     text = _text(history, result.blob, needle)
-    return [(text, 1)] if text else []
+    return [(in_plain_words(text, study.id), 1)] if text else []
 
 
 def _occurrences(

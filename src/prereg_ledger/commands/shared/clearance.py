@@ -80,7 +80,7 @@ def _require_intact(writer: Writer, study: Study) -> None:
     judgement = writer.judgement
     for finding in judgement.findings:
         damaged = finding.id in judgement.uncommitted_findings or (finding.standing and not finding.disclosed)
-        if damaged and finding.record == study.id:
+        if damaged and finding.record == study.id and finding.severity == "error":
             fix = f"prereg restore {study.id}"
             raise Refusal(finding.message.rstrip("."), fix, path=finding.path, line=finding.line)
     plan = study.files[0]
