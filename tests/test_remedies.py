@@ -1,5 +1,6 @@
 """Every printed remedy is pasted into a shell, at the root and in a subfolder, and must do what it promises."""
 
+import os
 import re
 import shlex
 
@@ -165,6 +166,55 @@ def test_run_refused(lab, here, options):
     lab.freeze(**options)
     command = "run", "S", "--", "git", "version"
     paste(here, here.prereg(*command, code=1))
+    here.prereg(*command)
+
+
+def uncommented(said):
+    """The commands that a remedy offers in its remarks, as the other way."""
+    return said._replace(out="\n".join(re.findall(r"#   (prereg .*)", said.out + said.err)), err="")
+
+
+def test_a_deletion_that_is_meant(frozen, here):
+    frozen.result("out/a [1].txt")
+    frozen.prereg("hook", "install")
+    frozen.stage({"out/a [1].txt": None})
+    paste(here, uncommented(here.spawn("git", "commit", "-m", "Remove", code=1)))
+    here.git("commit", "--allow-empty", "-m", "Remove")
+    assert frozen.finding("result-deleted").disclosed
+
+
+def test_run_output_that_stays_out_of_git(frozen, here):
+    frozen.prereg("run", "S", "--", "sh", "-c", f"mkdir out; echo '{numbers(1)}' > 'out/a [1].txt'")
+    frozen.git("commit", "-m", "The entry alone")
+    paste(here, uncommented(here.prereg("verify", "--strict", code=1)))
+    assert (frozen.rules(), frozen.stamp("out/a [1].txt")[0]) == ([], "prospective")
+
+
+def test_ignored_results(frozen, here):
+    frozen.commit({".gitignore": "out/\n", "out/r.txt": numbers(1)})
+    paste(here, here.prereg("status", "S"), count=1)
+    assert frozen.stamp()[0] == "prospective"
+
+
+def test_link_to_an_old_file(frozen, here):
+    here.write({"old/r.txt": numbers(1)})
+    os.utime(here.path / "old/r.txt", (10**9, 10**9))
+    paste(here, here.prereg("link", "S", "old/", "--hash", code=1))
+    assert frozen.record().stamp == "retrospective"
+
+
+def test_ignored_plan(lab, here):
+    lab.commit({".gitignore": "private/\n"})
+    here.write({"private/plan.md": PLAN})
+    paste(here, here.prereg("freeze", "private/plan.md", code=1))
+    here.prereg("freeze", "private/plan.md")
+
+
+def test_changed_pin(lab, here):
+    lab.freeze(with_keys("pins: [NOTES.txt]"))
+    lab.write({"NOTES.txt": "Mended.\n"})
+    command = "run", "S", "--", "git", "version"
+    paste(here, here.prereg(*command, code=1), FILE=shlex.quote(os.path.relpath(lab.path / "NOTES.txt", here.path)))
     here.prereg(*command)
 
 
