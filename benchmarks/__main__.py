@@ -44,7 +44,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--keep", type=Path, help="build the inputs in this folder, and use them again")
     parser.add_argument("--rebuild", action="store_true", help="build our kept inputs again, but not the peers'")
     parser.add_argument("--build-only", action="store_true", help="time nothing")
-    parser.add_argument("--rounds", type=int, default=9, help="runs of each command that takes under a second")
+    parser.add_argument("--rounds", type=int, default=5, help="runs of each command that takes under a second")
     parser.add_argument("--clock", choices=("seconds", "processor"), default="seconds", help="what the ratios compare")
     parser.add_argument("--json", type=Path, help="also write the figures to this file")
     return parser
