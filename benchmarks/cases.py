@@ -16,7 +16,7 @@ from benchmarks.timing import Work, in_shell
 
 GROUPS = ("plain", "loops", "lab", "shapes", "busy", "hook", "long", "freeze", "run", "verdict", "commands", "audit")
 _STRICT = "prereg verify --strict"
-_RESET = "git reset -q --hard built; git clean -qfd"
+_RESET = "git reset -q --hard built; git clean -qfd; rm -rf .git/prereg/runs"
 # Hooks are installed aside, so that they slow down no other work.
 _INSTALL = "GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=core.hooksPath GIT_CONFIG_VALUE_0=.git/timed prereg hook install"
 _COMMIT_HOOK = ".git/timed/pre-commit"
