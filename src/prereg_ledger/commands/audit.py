@@ -85,7 +85,7 @@ def audit_evidence(
 ) -> Evidence:
     opened = Repo(repo)
     history = Scan(opened, opened.require_commit(rev) if rev else opened.commit("HEAD")).history()
-    history = with_outside(history, read_pointers(history, partial(read_cached, opened)), [])
+    history = with_outside(history, read_pointers(history, [], partial(read_cached, opened)), [])
     audited = audit_history(opened, history, pairs, records, frozen_at)
     return gather_evidence(opened, audited.judgement, audited.report(strict), detailed, anonymous)
 

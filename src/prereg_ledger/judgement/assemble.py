@@ -5,7 +5,7 @@ from dataclasses import replace
 from prereg_ledger.core import claims, protocols
 from prereg_ledger.core.history import History, MissingObject, is_hash
 from prereg_ledger.core.model import Result, SealedBlock, Study
-from prereg_ledger.core.stamp import worst
+from prereg_ledger.core.stamp import Source, worst
 from prereg_ledger.core.studies import timing
 from prereg_ledger.judgement.model import Judgement
 from prereg_ledger.ledger.entries import Freeze, Link, Run, Seen
@@ -98,8 +98,14 @@ def _result(result: Result, record: str | None, judgement: Judgement) -> ResultR
         versions=1 if result.inline else len(judgement.sightings.contents.distinct(versions, exact=True)),
         latest=graph.ids[result.latest.commit],
         in_git=in_git,
-        sighted_by="pointer" if source == "commit" and not in_git else source,
+        sighted_by=_outside_source(result) if source == "commit" and not in_git else source,
     )
+
+
+def _outside_source(result: Result) -> Source:
+    if not result.latest.new.startswith("sha256:"):
+        return "pointer"
+    return "run" if any(each.source == "run" for each in result.sightings) else "entry"
 
 
 def _is_in_git(history: History, result: Result) -> bool:
