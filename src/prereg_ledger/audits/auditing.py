@@ -47,6 +47,7 @@ class Audit:
     ) -> None:
         self._index, self._discovery, self._frozen_at = index, discovery, frozen_at
         self._tags = {tag: commit for tag, commit in tags.items() if is_registering(tag)}
+        self._is_alone = sum(index.exists(plan.path) for plan in discovery.plans) == 1
         self.registrations: dict[str, Registration | None] = {}
         claimed = {self._record(plan): index.moves.follow(set(plan.results)) for plan in discovery.plans}
         self.plans = {plan.path: plan for plan in discovery.plans}
@@ -130,8 +131,7 @@ class Audit:
     def _registration(self, plan: FoundPlan) -> Registration | None:
         if self._frozen_at or not self._tags:
             return self._frozen_at
-        alone = sum(self._index.exists(each.path) for each in self._discovery.plans) == 1
-        return tagged(self._index, plan.path, self._tags, alone, result_commits(self._index, plan))
+        return tagged(self._index, plan.path, self._tags, self._is_alone, result_commits(self._index, plan))
 
 
 def file_kind(path: str) -> Kind:

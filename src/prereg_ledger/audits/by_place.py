@@ -8,13 +8,14 @@ from prereg_ledger.audits.documents import DocumentIndex
 from prereg_ledger.audits.plans import FoundPlan
 from prereg_ledger.audits.versions import subject
 from prereg_ledger.report.audits import PairedBy
+from prereg_ledger.text import globs
 
 Placed = tuple[FoundPlan, str, PairedBy]
 _SERIES = {"v", "r", "study", "phase", "wave"}
 
 
 class Neighbourhood:
-    """The plans by study folder and by subject, and the files that are to be shared out among them."""
+    """The plans by study folder and by subject, and the sorted files that are to be shared out among them."""
 
     def __init__(self, index: DocumentIndex, plans: list[FoundPlan], paths: list[str]) -> None:
         self._index, self._plans, self._paths = index, plans, paths
@@ -47,8 +48,11 @@ class Neighbourhood:
     def further_out(self, plan: FoundPlan, folder: str) -> Iterator[Placed]:
         """The files of a wider folder, for the only plan of a repository."""
         if len(self._plans) == 1:
-            inside = (path for path in self._paths if names.lies_in(path, folder))
+            inside = self._paths_in(folder)
             yield from ((plan, path, "nearest") for path in inside if self._numbers_agree(plan, path, folder))
+
+    def _paths_in(self, folder: str) -> list[str]:
+        return globs.select([f"{globs.escape(folder)}/"], self._paths) if folder else self._paths
 
     def _by_shared_label(self, path: str) -> FoundPlan | None:
         """`data/naps/` and `data/study2.csv` belong to the one plan in a folder `naps` or `study2`, wherever it is."""
@@ -120,7 +124,7 @@ class Neighbourhood:
         if not own:
             return True
         if folder not in self._series:
-            inside = (word for each in self._paths if names.lies_in(each, folder) for word in names.path_words(each))
+            inside = (word for each in self._paths_in(folder) for word in names.path_words(each))
             self._series[folder] = names.numbers(tuple(set(inside)))
         theirs = names.numbers(names.path_words(path))
         contested = [series for series in own if self._series[folder].get(series, set()) - own[series]]

@@ -38,8 +38,10 @@ def absorb(plan: FoundPlan, others: Iterable[FoundPlan]) -> None:
 
 def source_of(index: DocumentIndex, plan: FoundPlan, near: list[FoundPlan]) -> FoundPlan | None:
     """The plan that a PDF or Word file of another name was made from, by the wording that they share."""
+    if not names.has_suffix(plan.path, names.PACKED) or not index.exists(plan.path):
+        return None
     sources = [other for other in near if names.format_rank(other.path) < names.format_rank(plan.path)]
-    if not sources or not names.has_suffix(plan.path, names.PACKED) or not index.exists(plan.path):
+    if not sources:
         return None
 
     def phrases(path: str) -> set[tuple[str, ...]]:

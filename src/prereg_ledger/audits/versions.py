@@ -35,11 +35,11 @@ def subject(path: str) -> names.Words:
 def merge_versions(index: DocumentIndex, plans: list[FoundPlan]) -> list[FoundPlan]:
     """Make one study of the plans in a study folder that have one subject and no results of their own."""
     groups: dict[tuple[str, names.Words], list[FoundPlan]] = defaultdict(list)
-    homes = _by_home(plan for plan in plans if index.exists(plan.path))
+    homes = _by_home(plan for plan in plans if plan.found_by == "name" and index.exists(plan.path))
     for plan in plans:
         own = subject(plan.path)
         # Beside the one file that is named as a registration, a lesser plan is an attachment, whatever its name.
-        named = [other for other in homes[names.home(plan.path)] if other.found_by == "name"]
+        named = homes[names.home(plan.path)]
         if len(named) == 1 and plan.found_by != "name" and not plan.results and not names.numbers(own):
             own = subject(named[0].path)
         elif not plan.results and (source := source_of(index, plan, named)):
