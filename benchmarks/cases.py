@@ -68,7 +68,7 @@ class Cases:
 
     def hook(self) -> Iterator[Work]:
         ours = self._input(inputs.studies, 200)
-        yield Work("hook", ours, _COMMIT_HOOK, _stage("src"), once=_INSTALL)
+        yield Work("hook", ours, _COMMIT_HOOK, _stage("src"), once=f"{_INSTALL}; {_RESET}; {_COMMIT_HOOK}")
         if tool := peers.executable(self.peer_venvs, "prereg"):
             yield Work("hook_peer", self._peer("prereg", tool, 200), f"{tool} check --staged", _stage("src"))
         yield Work("hook_deletion", ours, _COMMIT_HOOK, _stage("src") + "; git commit -qm Add; git rm -q src/new.txt")
