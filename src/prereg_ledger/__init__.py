@@ -3,7 +3,7 @@
 Names are loaded on first use: the command line and the hooks import this package on every start.
 """
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

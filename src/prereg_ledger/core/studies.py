@@ -85,7 +85,10 @@ class _Judge:
             result for result in judged if result.blob or not result.path.endswith("/") or result.relation == "unknown"
         )
         unkept = tuple(self._sightings.unkept(record.id, self._own_paths))
-        preceding = [(result.governing, result.declared) for result in judged]
+        unkept += tuple(
+            each for result in set(judged) - set(results) if not result.declared for each in result.sightings
+        )
+        preceding = [(result.governing, result.declared) for result in results]
         preceding += [(timeline.before(each), False) for each in unkept]
         before_undeclared = timeline.steps.intersection(*(steps for steps, declared in preceding if not declared))
         return Study(

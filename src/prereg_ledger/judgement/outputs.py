@@ -48,14 +48,9 @@ class Outputs:
                 # The last output that was edited is a result that differs from its run.
                 edited = (self.that_differ_from(result) for result in self._results_at.get(listing.path, []))
                 yield from [] if listing is last[listing.path] and any(edited) else [listing]
-        for sighting in self._study.unkept:
-            seen = sighting.listing
-            if (
-                seen
-                and is_hash(seen.content)
-                and seen.path not in last
-                and not self._is_kept(last.setdefault(seen.path, seen))
-            ):
+        for seen in listings:
+            is_on_disk = is_hash(seen.content) and not (seen.declared or seen.kept_outside) and seen.path not in last
+            if is_on_disk and not (self._is_kept(last.setdefault(seen.path, seen)) or self._has_grown(seen)):
                 yield seen
 
     def is_certain(self, listing: Listing) -> bool:
@@ -107,6 +102,12 @@ class Outputs:
         return any(
             self._contents.same(listing.content, each.new) for result in unlisted for each in result.trail.versions
         )
+
+    def _has_grown(self, seen: Listing) -> bool:
+        """Whether a file that was seen while it was being filled only gained rows before its commit."""
+        size, versions = seen.fingerprint.size, self._history.versions(seen.path)
+        data = self._contents.data(versions[0].new, gist.MAX_GIST_BYTES) if versions else b""
+        return data is None or not size or seen.content in map(sha256, [data[:size], *gist.layouts(data[:size])])
 
     def _none_wrote(self, listings: list[Listing], content: str) -> bool:
         return all(self._differs(listing, content) for listing in reversed(listings))

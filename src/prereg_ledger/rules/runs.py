@@ -56,9 +56,10 @@ def run_output_missing(judgement: Judgement, study: Study) -> Iterator[Breach]:
         path, is_data = listing.path, bool(globs.select(tables, [listing.path], study.entry.ignore_case))
         if not is_data and (roles.is_setup(path) or not listing.run):
             continue
-        message, fix = "A run wrote this file, and that content was replaced.", DISCLOSE
+        who = "A run wrote" if listing.run else "An entry saw"
+        message, fix = f"{who} this file, and that content was replaced.", DISCLOSE
         if not judgement.history.of(path):
-            message = f"{'A run wrote' if listing.run else 'An entry saw'} this file, and no commit holds it."
+            message = f"{who} this file, and no commit holds it."
             link = f"prereg link {study.id} {quoted('/' + globs.escape(path))} --hash"
             fix = f"# Commit it. If it must stay out of git:\n#   {link}\n# If it is gone:\n{DISCLOSE}"
         severity: Severity = "error" if (is_data or one_attempt) and outputs.is_certain(listing) else "warning"
