@@ -8,7 +8,7 @@ import sys
 import time
 
 if __name__ == "__main__":
-    silent = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_RDWR, 0) for stream in (0, 1, 2)]
+    silent = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_RDWR, 0) for stream in (0, 1)]
     start = time.perf_counter()
     _, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ, file_actions=silent), 0)
     peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)

@@ -66,8 +66,10 @@ def _summary(runs: list[Figure]) -> Figure:
 
 def _time(work: Work) -> Figure:
     shell(work.folder, work.before)
-    output = subprocess.check_output([*_STOPWATCH, *shlex.split(work.command)], cwd=work.folder)
-    seconds, processor, peak, code = map(float, output.split())
-    if code not in work.exit_codes:
-        sys.exit(f"Exit {code:g} in {work.folder}: {work.command}")
+    command = [*_STOPWATCH, *shlex.split(work.command)]
+    done = subprocess.run(command, cwd=work.folder, capture_output=True, text=True, check=True)
+    seconds, processor, peak, code = map(float, done.stdout.split())
+    # A crash exits 1, as a finding does.
+    if code not in work.exit_codes or "Traceback" in done.stderr:
+        sys.exit(f"Exit {code:g} in {work.folder}: {work.command}\n{done.stderr}")
     return Figure(seconds, processor, peak / 1e6)
