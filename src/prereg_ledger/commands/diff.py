@@ -19,7 +19,7 @@ def diff(id: str, repo: Directory = ".") -> str:
     from prereg_ledger.ledger.entries import BlockFile
 
     opened = Repo(repo)
-    judgement = examine_head(opened)
+    judgement = examine_head(opened, damage_only=True)
     study = find_study(judgement, id)
     if not (study.files and all(file.found for file in study.files)):
         raise Unproven(f"no commit in this clone holds the frozen text of {study.id}", "Run `prereg verify`.")

@@ -23,9 +23,8 @@ class Copies:
     def __init__(self, sightings: Sightings, files: Iterable[File]) -> None:
         self._moves, self._history, self._contents = sightings.moves, sightings.history, sightings.contents
         self._versions: dict[str, list[Change]] = defaultdict(list)
-        for file in files:
-            for version in [] if file.inline else file.trail.versions:
-                self._versions[roles.suffix(version.path)].append(version)
+        for version in (version for file in files if not file.inline for version in file.trail.versions):
+            self._versions[roles.suffix(version.path)].append(version)
         own = {version.new for versions in self._versions.values() for version in versions}
         self._listed: dict[str, list[Listing]] = defaultdict(list)
         for listing in sightings.listings:
@@ -43,7 +42,7 @@ class Copies:
 
     def of(self, file: File, is_early: Callable[[Sighting], bool], harmless: set[int]) -> Iterator[Sighting]:
         """The early sightings that may be of this file."""
-        for version in [] if file.inline else file.trail.versions:
+        for version in file.trail.versions:
             found = list(self._linked(version))
             found += [(likeness, each) for likeness, content in self.alike(version) for each in self._earliest(content)]
             for likeness, sighting in found:
@@ -118,8 +117,8 @@ class Copies:
         # What git does not hold is compared by its hashes: with texts, and with the files of its size.
         outside = {sizes[content] for content in near if history.is_outside(content)}
         by_name = defaultdict(list)
-        for content in near if outside else []:
-            if content in texts or sizes[content] in outside:
+        for content in near:
+            if outside and (content in texts or sizes[content] in outside):
                 for name in contents.names(content):
                     by_name[name].append(content)
         alike: dict[str, list[tuple[Likeness, str]]] = defaultdict(list)
@@ -146,8 +145,9 @@ class Copies:
         moves = self._moves
         waiting, reached = [version], {version}
         while waiting:
-            current = waiting.pop()
-            for path in [] if current.commit in harmless else moves.replaced_by(current):
+            if (current := waiting.pop()).commit in harmless:
+                continue
+            for path in moves.replaced_by(current):
                 for change in moves.deleted(current.commit)[path]:
                     if change not in reached:
                         reached.add(change)

@@ -189,7 +189,7 @@ class Moves:
         try:
             data = self.history.read(blob, 32)
         except MissingObject:
-            return False
+            return self.history.blobs.omits_small_blobs()
         return data is not None and is_trivial(data)
 
 

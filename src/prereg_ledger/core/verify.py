@@ -6,7 +6,8 @@ These hold for every history:
 2. No added commit makes a `retrospective` result anything else.
 3. An entry can only make a sighting earlier: what it says is never trusted over the commit that brings it.
 4. Sealed text is compared in every commit that descends from its entry, so an edit that is reverted still shows.
-5. What this clone lacks is never taken for what does not exist: the result is `unproven`.
+5. What this clone lacks is never taken for what does not exist: the result is `unproven`. Only the files
+   that a clone left out for their size, and content outside git, are compared by their hashes alone.
 6. No commit's date or message decides anything, and no stamp is stored.
 
 The core does no I/O, and gives no advice. `rules` turns its facts into findings.

@@ -54,8 +54,8 @@ class Data:
         self._contents = contents
         self.study, self.protocol, self.history, self._reader = study, protocol, reader.history, reader
         by_path: dict[str, list[Result]] = {}
-        for result in study.results:
-            for path in result.trail.paths if result.is_data else []:
+        for result in (result for result in study.results if result.is_data):
+            for path in result.trail.paths:
                 by_path.setdefault(path, []).append(result)
         paths = sorted(by_path)
         self._tables: dict[str, dict[Result, str]] = {}

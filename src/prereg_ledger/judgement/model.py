@@ -91,9 +91,11 @@ class Judgement:
             stem = hashlib.sha256(content.encode(errors="backslashreplace")).hexdigest()[:10]
             self._occurrences[stem] += 1
             finding_id = f"{stem}-{self._occurrences[stem]}"
+            reason = breach.reason
             if breach.uncommitted:
                 self.uncommitted_findings.add(finding_id)
-            reason = self._disclosed(finding_id, breach) or breach.reason
+            else:
+                reason = self._disclosed(finding_id, breach) or reason
             finding = Finding(
                 id=finding_id,
                 rule=rule,
@@ -117,7 +119,7 @@ class Judgement:
 
     def _disclosed(self, finding_id: str, breach: Breach) -> str | None:
         reason = None
-        for disclosure, committed in [] if breach.uncommitted else self._disclosures_by_id.get(finding_id, []):
+        for disclosure, committed in self._disclosures_by_id.get(finding_id, []):
             if disclosure.accept_current:
                 self._accepted.add(breach.damage)
             # An id can be worked out in advance, so a disclosure counts only if it comes after the breach.

@@ -4,12 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
+from prereg_ledger.core import claims
 from prereg_ledger.core.history import MissingObject, is_hash
 from prereg_ledger.core.listings import Listing
 from prereg_ledger.core.model import Result, Study
 from prereg_ledger.judgement.model import Judgement
 from prereg_ledger.ledger.entries import Run
-from prereg_ledger.text import gist, roles
+from prereg_ledger.text import gist, globs, roles
 from prereg_ledger.text.canonical import sha256
 
 
@@ -97,10 +98,13 @@ class Outputs:
         held += [result.latest.new for result in results] or [each.new for each in versions[-1:]]
         if listing.fingerprint.blob in held or not all(self._differs(listing, each) for each in set(held) - {""}):
             return True
-        # It may have been committed under a name that no entry lists.
-        unlisted = (each for each in self._study.results if not (self._sightings.listed_at(each.path) or each.inline))
+        # It may have been committed under a name that no entry lists. Data must have stayed data.
+        is_data = bool(globs.select(claims.table_globs(self._study), [path], self._study.entry.ignore_case))
         return any(
-            self._contents.same(listing.content, each.new) for result in unlisted for each in result.trail.versions
+            self._contents.same(listing.content, version.new)
+            for result in self._study.results
+            if not (self._sightings.listed_at(result.path) or result.inline) and (result.is_data or not is_data)
+            for version in result.trail.versions
         )
 
     def _has_grown(self, seen: Listing) -> bool:

@@ -70,8 +70,10 @@ def read_override(source: Parsed) -> Protocol:
 
 def refuse_misplaced(text: str, path: str) -> None:
     """Keys that look like a protocol but would be ignored are an error, not silence."""
+    if not _MISPLACED.search(text):
+        return
     lines = text.split("\n")
-    for line in scan(lines) if _MISPLACED.search(text) else ():
+    for line in scan(lines):
         if line.fence is None and _MISPLACED.match("\n".join(lines[line.at : line.at + 2])):
             fix = "Put the keys at the very top of the file, between two `---` lines."
             raise InvalidInput("`prereg:` stands outside the front matter", fix, path=path, line=line.at + 1)

@@ -89,7 +89,9 @@ def log_after(line: Line, log: Kind | None) -> Kind | None:
 
 
 def log_at_end(text: str) -> Kind | None:
+    if not re.search(_LOGS, text.lower(), re.M | re.A):
+        return None
     log = None
-    for line in scan(text.split("\n")) if re.search(_LOGS, text.lower(), re.M | re.A) else ():
+    for line in scan(text.split("\n")):
         log = log_after(line, log)
     return log

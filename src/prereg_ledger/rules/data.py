@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from prereg_ledger.core import claims
+from prereg_ledger.core.history import Change
 from prereg_ledger.core.model import Study
 from prereg_ledger.errors import InvalidInput
 from prereg_ledger.judgement.model import DISCLOSE, Breach, Judgement
@@ -18,8 +19,9 @@ from prereg_ledger.text import globs
 )
 @each_study
 def verdict_changed(judgement: Judgement, study: Study) -> Iterator[Breach]:
-    decision = judgement.decision(study)
-    for turn in decision.turns if decision else []:
+    if not (decision := judgement.decision(study)):
+        return
+    for turn in decision.turns:
         words = ", ".join(
             word if len(turn.verdicts) == 1 else f"{claim} {word}" for claim, word in turn.verdicts.items() if word
         )
@@ -38,27 +40,10 @@ def verdict_changed(judgement: Judgement, study: Study) -> Iterator[Breach]:
 )
 @each_study
 def content_unchecked(judgement: Judgement, study: Study) -> Iterator[Breach]:
-    decision, history = judgement.decision(study), judgement.history
-    for commit, path, _, content in decision.unread if decision else []:
-        replaced_in = next((each.commit for each in history.of(path) if each.old == content), commit)
-        fetch = "dvc fetch --all-commits" if content.startswith("md5:") else "git lfs fetch --all"
-        fix = DISCLOSE if content.startswith("sha256:") else fetch
-        message = (
-            f"It was replaced, and its version of {judgement.graph.ids[commit][:7]} is not here to give a verdict."
-        )
-        yield Breach(study.id, path, replaced_in, message, path + content, fix)
-    for folder in globs.may_hold(claims.claimed_globs(study), history.folders) if history.folders else []:
-        changes = history.of(folder)
-        logged = any(each.run and each.path.startswith(folder) for each in judgement.sightings.listed_by(study.id))
-        if (
-            logged
-            or any(change.old for change in changes)
-            or any(map(folder.__ne__, globs.below(folder, history.paths)))
-        ):
-            message = "DVC's listing of this folder is not here, so its files were not compared with runs or versions."
-            yield Breach(
-                study.id, folder, changes[-1].commit, message, folder + changes[-1].new, "dvc fetch --all-commits"
-            )
+    if decision := judgement.decision(study):
+        yield from _unread_versions(judgement, study, decision.unread)
+    if judgement.history.folders:
+        yield from _unlisted_folders(judgement, study)
 
 
 @rule(
@@ -84,4 +69,32 @@ def pointer_invalid(judgement: Judgement) -> Iterator[Breach]:
                 path + blob,
                 f"# {error.fix}\n{DISCLOSE}",
                 error.line,
+            )
+
+
+def _unread_versions(judgement: Judgement, study: Study, versions: list[Change]) -> Iterator[Breach]:
+    history = judgement.history
+    for commit, path, _, content in versions:
+        replaced_in = next((each.commit for each in history.of(path) if each.old == content), commit)
+        fetch = "dvc fetch --all-commits" if content.startswith("md5:") else "git lfs fetch --all"
+        fix = DISCLOSE if content.startswith("sha256:") else fetch
+        message = (
+            f"It was replaced, and its version of {judgement.graph.ids[commit][:7]} is not here to give a verdict."
+        )
+        yield Breach(study.id, path, replaced_in, message, path + content, fix)
+
+
+def _unlisted_folders(judgement: Judgement, study: Study) -> Iterator[Breach]:
+    history = judgement.history
+    for folder in globs.may_hold(claims.claimed_globs(study), history.folders):
+        changes = history.of(folder)
+        logged = any(each.run and each.path.startswith(folder) for each in judgement.sightings.listed_by(study.id))
+        if (
+            logged
+            or any(change.old for change in changes)
+            or any(map(folder.__ne__, globs.below(folder, history.paths)))
+        ):
+            message = "DVC's listing of this folder is not here, so its files were not compared with runs or versions."
+            yield Breach(
+                study.id, folder, changes[-1].commit, message, folder + changes[-1].new, "dvc fetch --all-commits"
             )

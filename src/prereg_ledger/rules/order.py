@@ -105,7 +105,9 @@ def result_deleted(judgement: Judgement, study: Study) -> Iterator[Breach]:
     history, graph = judgement.history, judgement.graph
     for result in study.results:
         for commit in result.losses:
-            if graph.follows(commit, study.freezes) and not result.path.endswith("/"):
+            # It may have gone into a DVC folder that this clone cannot list.
+            unlisted = any(result.path.startswith(each) and history.blob(each, commit) for each in history.folders)
+            if graph.follows(commit, study.freezes) and not result.path.endswith("/") and not unlisted:
                 holder = next(parent for parent in graph.parents[commit] if history.blob(result.path, parent))
                 key = result.path + history.blob(result.path, holder)
                 put_back = (

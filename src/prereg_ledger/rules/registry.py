@@ -51,7 +51,9 @@ def each_study(check: Callable[[Judgement, Study], Iterable[Breach]]) -> Check:
     return check_all
 
 
-def apply_rules(judgement: Judgement) -> Judgement:
+def apply_rules(judgement: Judgement, damage_only: bool = False) -> Judgement:
+    """A command that only writes needs to know of damage, which is what blocks a commit, and of gaps in the clone."""
     for name, each in RULES.items():
-        judgement.add(name, each.severity, each.check(judgement))
+        if each.blocks_commit or name == "history-incomplete" or not damage_only:
+            judgement.add(name, each.severity, each.check(judgement))
     return judgement

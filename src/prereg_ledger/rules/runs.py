@@ -54,7 +54,7 @@ def run_output_missing(judgement: Judgement, study: Study) -> Iterator[Breach]:
     one_attempt = any(each and each.one_attempt for each in (study.protocol, protocol))
     for listing in outputs.lost():
         path, is_data = listing.path, bool(globs.select(tables, [listing.path], study.entry.ignore_case))
-        if not is_data and (roles.is_setup(path) or not listing.run):
+        if not is_data and (not listing.run or (roles.is_setup(path) and judgement.history.of(path))):
             continue
         who = "A run wrote" if listing.run else "An entry saw"
         message, fix = f"{who} this file, and that content was replaced.", DISCLOSE
@@ -95,8 +95,9 @@ def run_from_uncommitted_code(judgement: Judgement) -> Iterator[Breach]:
     remedy="Run `prereg restore ID`, and commit.",
 )
 def run_not_committed(judgement: Judgement) -> Iterator[Breach]:
-    disk = judgement.inputs.disk
-    for record, path in disk.unstaged_runs(judgement.history) if disk else []:
+    if not (disk := judgement.inputs.disk):
+        return
+    for record, path in disk.unstaged_runs(judgement.history):
         if record in judgement.studies:
             fix = f'prereg restore {record}\ngit commit -m "Enter a run"'
             yield Breach(record, path, None, "The entry of this run is in no commit.", path, fix, uncommitted=True)

@@ -113,8 +113,8 @@ def _phrases(history: History, study: Study, verdicts: set[str | None]) -> Itera
         for path in globs.select(phrase.where, history.paths):
             if path != study.path and (text := _text(history, history.now(path))):
                 yield from _occurrences(study, phrase, path, history.versions(path)[-1].commit, text, 1)
-        for result in () if phrase.where else study.results:
-            if result.protocol and phrase in result.protocol.forbidden_phrases:
+        for result in study.results:
+            if not phrase.where and result.protocol and phrase in result.protocol.forbidden_phrases:
                 for text, line in _texts(history, study, result):
                     yield from _occurrences(study, phrase, result.path, result.latest.commit, text, line)
 
@@ -147,7 +147,9 @@ def _occurrences(
             _QUOTED.sub(lambda quote: re.sub(r"[^\n]", "\0", quote[0]), each) for each in text.split("\n\n")
         )
     words = r"[\s*_]+".join(map(re.escape, phrase.text.split()))
-    for found in re.finditer(rf"(?<![^\W_]){words}(?![^\W_])", text, re.I) if words else ():
+    if not words:
+        return
+    for found in re.finditer(rf"(?<![^\W_]){words}(?![^\W_])", text, re.I):
         line = line_at(text, found.start())
         unless = f" unless the verdict is {' or '.join(phrase.unless)}" if phrase.unless else ""
         message = f'The record forbids "{phrase.text}"{unless}.'

@@ -7,7 +7,7 @@ _CODE |= {".js", ".ts", ".c", ".cc", ".cpp", ".h", ".cu", ".rs", ".go", ".java",
 _PROSE = {".md", ".markdown", ".rmd", ".qmd", ".rnw", ".rst", ".org", ".tex", ".bib", ".typ", ".ipynb"}
 _PROSE |= {".html", ".docx", ".odt", ".rtf", ".pdf"}
 _SETUP = pattern(
-    r"(?:^|/)(?:\.hydra|confs?|configs?)/|\.(?:toml|ini|cfg|conf|gin|lock)$"
+    r"(?:^|/)(?:\.hydra|confs?|configs?)/|\.(?:toml|ini|cfg|conf|gin)$|(?<!dvc)\.lock$"
     r"|(?<![a-z])(?:(?:config(?:uration)?s?|cfg|h?params|hyperparam[a-z]*|args|opt(?:ion)?s|settings|overrides)"
     r"[^/]*\.(?:ya?ml|json|txt)|(?:requirements|environment|env|conda|pip|packages|session.?info)[^/]*"
     r"\.(?:ya?ml|json|txt))$"

@@ -1,5 +1,6 @@
 """Whether an experiment may start: its record is frozen, intact and in force."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -18,6 +19,7 @@ from prereg_ledger.ledger import layout
 from prereg_ledger.ledger.entries import Run
 from prereg_ledger.rules.integrity import FETCH_BLOBS
 from prereg_ledger.text.pathspecs import pathspec
+from prereg_ledger.text.visible import quoted
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ class Clearance:
 
 def clear(repo: Repo, name: str, outputs: Sequence[str]) -> tuple[Writer, Study, Clearance]:
     """Raises Refusal if it may not. A shallow clone will do: its head holds all sealed text and entries."""
-    writer = Writer(repo, examine_head(repo, working_copy=True))
+    writer = Writer(repo, examine_head(repo, working_copy=True, damage_only=True))
     judgement, ids = writer.judgement, writer.history.graph.ids
     if name not in judgement.studies and writer.disk.raw(layout.freeze_path(name)):
         raise Refusal(f"the freeze of {name} is not committed", f'git commit -m "Freeze {name}"')
@@ -48,7 +50,8 @@ def clear(repo: Repo, name: str, outputs: Sequence[str]) -> tuple[Writer, Study,
         admit = f'prereg amend {study.id} --kind admission -m "why it may now run"'
         raise Refusal(f"{study.id} is held", f"prereg cosign {study.id}" if unsigned else admit)
     if changed := changed_pins(writer, study, writer.disk):
-        fix = f'Put it back, or pin it again:\nprereg amend {study.id} --repin FILE -m "why it changed"'
+        here = os.path.relpath(repo.absolute(changed[0]), repo.start).replace(os.sep, "/")
+        fix = f'Put it back, or pin it again:\nprereg amend {study.id} --repin {quoted(here)} -m "why it changed"'
         raise Refusal("this pinned file is not as it was frozen", fix, path=changed[0])
     if protocol and protocol.one_attempt:
         _require_first_attempt(writer, study, writer.globs(tuple(outputs)))
@@ -80,7 +83,7 @@ def _require_intact(writer: Writer, study: Study) -> None:
     judgement = writer.judgement
     for finding in judgement.findings:
         damaged = finding.id in judgement.uncommitted_findings or (finding.standing and not finding.disclosed)
-        if damaged and finding.record == study.id and finding.severity == "error":
+        if damaged and finding.record == study.id:
             fix = f"prereg restore {study.id}"
             raise Refusal(finding.message.rstrip("."), fix, path=finding.path, line=finding.line)
     plan = study.files[0]

@@ -1,5 +1,6 @@
 """Reads a draft from disk and works out its freeze entry. `freeze` and `adopt` share this."""
 
+import glob
 import os
 import re
 import sys
@@ -36,7 +37,7 @@ class Intake:
         self.records = {file.head.path: study.id for study in writer.judgement.studies.values() for file in study.files}
         self._ids = {name.casefold(): study.path for name, study in writer.judgement.studies.items()}
         folder = writer.repo.absolute(layout.LEDGER)
-        for name in os.listdir(folder) if os.path.isdir(folder) else ():
+        for name in glob.glob("*", root_dir=folder):
             path = layout.freeze_path(name)
             if name.casefold() not in self._ids and (data := writer.disk.raw(path)):
                 self._ids[name.casefold()] = self._pending(name, data, path)

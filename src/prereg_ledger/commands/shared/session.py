@@ -25,8 +25,9 @@ def examine(
     tsa_roots: Directory | None = None,
     new_commits: frozenset[str] = frozenset(),
     trusted: "tuple[str, Report] | None" = None,
+    damage_only: bool = False,
 ) -> "Judgement":
-    """Verify the history of `head`, and apply the rules."""
+    """Verify the history of `head`, and apply the rules. With `damage_only`, no gate is tried and no run checked."""
     scan = Scan(repo, head)
     from dataclasses import replace
     from functools import partial
@@ -39,7 +40,9 @@ def examine(
     disk = WorkingCopy(repo) if working_copy and head else None
     read_cached = partial(_read_cached, repo)
     given = replace(inputs(tsa_roots), disk=disk, new_commits=new_commits, trusted=trusted, read_cached=read_cached)
-    return apply_rules(Judgement(verify(scan.history(), replace(ENVIRONMENT, read_cached=read_cached)), given))
+    return apply_rules(
+        Judgement(verify(scan.history(), replace(ENVIRONMENT, read_cached=read_cached)), given), damage_only
+    )
 
 
 def _read_cached(repo: Repo, path: str, content: str) -> bytes | None:
@@ -48,8 +51,8 @@ def _read_cached(repo: Repo, path: str, content: str) -> bytes | None:
     return read_cached(repo, path, content)
 
 
-def examine_head(repo: Repo, working_copy: bool = False) -> "Judgement":
-    return examine(repo, repo.commit("HEAD"), working_copy=working_copy)
+def examine_head(repo: Repo, working_copy: bool = False, damage_only: bool = False) -> "Judgement":
+    return examine(repo, repo.commit("HEAD"), working_copy=working_copy, damage_only=damage_only)
 
 
 def inputs(tsa_roots: Directory | None = None) -> "Inputs":

@@ -69,8 +69,12 @@ def now() -> str:
     return datetime.datetime.now(datetime.UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
 
 
+def _for_writing(repo: Repo) -> Judgement:
+    return examine_head(repo, damage_only=True)
+
+
 @contextmanager
-def writing(directory: Directory, examine: Callable[[Repo], Judgement] = examine_head) -> Iterator[Writer]:
+def writing(directory: Directory, examine: Callable[[Repo], Judgement] = _for_writing) -> Iterator[Writer]:
     repo = open_working_copy(directory)
     with transaction.exclusive(repo):
         yield Writer(repo, examine(repo))
