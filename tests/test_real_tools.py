@@ -59,6 +59,10 @@ def errors(lab):
     return sorted((each.record, each.rule) for each in lab.verify().findings if each.severity == "error")
 
 
+def unchecked(lab):
+    return {each.record for each in lab.verify().findings if each.rule == "content-unchecked"}
+
+
 def dvc(lab, *arguments):
     lab.spawn("dvc", *arguments)
 
@@ -110,6 +114,7 @@ def test_dvc_files_folders_and_pipelines(dvc_lab):
     clone = lab.clone()
     assert errors(clone) == []
     assert verdicts(clone) == {"FILE": None, "FOLDER": None, "STAGE": "REJECT"}
+    assert clone.stamps() == stamps
     for id in "FILE", "FOLDER":
         assert "dvc pull" in clone.prereg("verdict", id, code=3).words
     dvc(clone, "pull")
@@ -124,12 +129,13 @@ def test_dvc_hides_no_cheat(dvc_lab):
     lab.commit({"out/EARLY/1.csv": None, "EARLY.md": "# A plan\n"})
     assert "out/EARLY/1.csv" in lab.prereg("freeze", "EARLY.md", "--results", "out/EARLY/", code=1).words
 
-    freeze(lab, ["COPIED", "DROPPED", "EDITED", "REPLACED"])
+    freeze(lab, ["COPIED", "DROPPED", "EDITED", "FORMATTED", "REPLACED"])
+    run(lab, "FORMATTED", {"out/FORMATTED/1.csv": table("formatted").replace("\n", "\r\n")})
     run(lab, "DROPPED", {"out/DROPPED/1.csv": table("kept"), "out/DROPPED/2.csv": table("dropped", 0.1)})
     run(lab, "EDITED", {"out/EDITED/1.csv": table("edited", 0.1)})
     lab.write({"out/COPIED/1.csv": table("pilot"), "out/DROPPED/2.csv": None, "out/EDITED/1.csv": table("edited")})
-    lab.write({"out/REPLACED/1.csv": table("replaced", 0.1)})
-    dvc(lab, "add", "out/COPIED", "out/DROPPED", "out/EDITED", "out/REPLACED")
+    lab.write({"out/REPLACED/1.csv": table("replaced", 0.1), "out/FORMATTED/1.csv": table("formatted")})
+    dvc(lab, "add", "out/COPIED", "out/DROPPED", "out/EDITED", "out/FORMATTED", "out/REPLACED")
     lab.commit({})
     lab.write({"out/REPLACED/1.csv": table("better")})
     dvc(lab, "add", "out/REPLACED")
@@ -140,6 +146,15 @@ def test_dvc_hides_no_cheat(dvc_lab):
         ("EDITED", "result-differs-from-run"),
         ("REPLACED", "verdict-changed"),
     ]
+
+    dvc(lab, "push", "--all-commits")
+    clone = lab.clone()
+    assert errors(clone) == [("COPIED", "possible-origin")]
+    assert unchecked(clone) == {"DROPPED", "EDITED", "FORMATTED", "REPLACED"}
+    dvc(clone, "pull")
+    assert unchecked(clone) == {"REPLACED"}
+    dvc(clone, "fetch", "--all-commits")
+    assert (errors(clone), unchecked(clone)) == (errors(lab), set())
 
 
 @needs("git-lfs")
@@ -176,6 +191,11 @@ def test_lfs_hides_no_cheat(lfs_lab):
         ("EDITED", "result-differs-from-run"),
         ("REPLACED", "verdict-changed"),
     ]
+
+    clone = lab.clone()
+    assert unchecked(clone) == {"REPLACED"}
+    clone.git("lfs", "fetch", "--all")
+    assert (errors(clone), unchecked(clone)) == (errors(lab), set())
 
 
 @pytest.mark.skipif(not HYDRA_PYTHON, reason="needs hydra-core, here or in the Python that HYDRA_PYTHON names")
