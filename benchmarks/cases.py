@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+import prereg_ledger
 from benchmarks import inputs, peers
 from benchmarks.lab import working_lab
 from benchmarks.repositories import built
@@ -132,6 +133,15 @@ class Cases:
         if self.audited:
             for name, command in ("audit", "prereg audit"), ("audit_page", "prereg audit --format html"):
                 yield Work(name, self.audited, command, exit_codes=(0, 1))
+            # What a reader would do by hand: two `git log` and one `git merge-base` for each pair.
+            first = "$(git log --diff-filter=A --format=%H -- {} | tail -1)".format
+            results = [
+                each for each in prereg_ledger.audit(self.audited).results if each.record not in (None, each.path)
+            ]
+            pairs = ([first(shlex.quote(path)) for path in (each.record, each.path)] for each in results)
+            script = self.folder / "loop.sh"
+            script.write_text("".join(f"git merge-base {one} {other}\n" for one, other in pairs))
+            yield Work("shell_loop", self.audited, f"sh {shlex.quote(str(script))}", exit_codes=(0, 1, 128, 129))
 
     def _input(self, build: Callable[[Path, int], None], size: int) -> Path:
         size = max(size // self.shrink, 1)

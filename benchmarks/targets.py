@@ -36,6 +36,7 @@ TARGETS = [
     Target("freeze_2000", "frozen_2000", at_most=3),
     Target("run_10gb", "sha256sum_10gb", at_most=2),
     Target("run_10gb", "run_1gb", at_most=1.1, memory=True),
+    Target("audit", "shell_loop", at_most=0.5),
     Target("verdict_paired", "pandas_paired", at_most=2),
 ]
 

@@ -24,7 +24,7 @@ def fenced(name, language):
 def test_five_command_start(lab):
     script = fenced("README.md", "sh")[2]
     assert script.count("\n") == 5
-    assert lab.spawn("sh", "-ec", script).out.endswith(fenced("README.md", "text")[0])
+    assert lab.spawn("sh", "-ec", script).out.endswith(fenced("README.md", "text")[1])
 
 
 def test_python_example(lab, monkeypatch, capsys):

@@ -31,7 +31,7 @@ _PLACES = (
 )
 _NO_HOOKS = {"GIT_CONFIG_COUNT": "1", "GIT_CONFIG_KEY_0": "core.hooksPath", "GIT_CONFIG_VALUE_0": os.devnull}
 ASK_FOR_HISTORY = """\
-# A ZIP file or a download of the files holds no history. Use a clone, or ask the authors for a bundle:
+# If an archive has a .git folder, unpack it and clone that. The files alone hold no history: ask for a bundle,
 #   git bundle create study.bundle --all
 # and read it with `prereg -C study.bundle verify` or `prereg audit study.bundle`."""
 

@@ -2,7 +2,9 @@
 
 import hashlib
 import os
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 from prereg_ledger.core.history import History, is_hash
 from prereg_ledger.errors import PreregError
@@ -12,7 +14,7 @@ from prereg_ledger.git.program import as_text, entry_name
 from prereg_ledger.git.repo import Repo
 from prereg_ledger.ledger.layout import LEDGER
 from prereg_ledger.text.canonical import MAX_RECORD_BYTES
-from prereg_ledger.text.globs import forms, select
+from prereg_ledger.text.globs import below, forms, literal_prefix, select
 
 _TRIAL_IDENTITY = {f"GIT_{role}_{key}": "prereg" for role in ("AUTHOR", "COMMITTER") for key in ("NAME", "EMAIL")}
 _MAX_PATHSPECS = 100
@@ -97,6 +99,20 @@ class WorkingCopy:
     def files_near(self, globs: Iterable[str]) -> list[str]:
         """The sorted non-empty files on disk where these globs may match, as they were when first asked for."""
         return self._folders.files_near(globs)
+
+    def may_ignore(self, globs: Iterable[str]) -> bool:
+        if not (places := self._ignored_places):
+            return False
+        prefixes = {literal_prefix(form).lower() for glob in globs for form in forms(glob)}
+        folders = {prefix[:at] for prefix in prefixes for at, letter in enumerate(prefix) if letter == "/"}
+        is_in_ignored_folder = any(places[bisect_right(places, folder) - 1] == folder for folder in folders)
+        return is_in_ignored_folder or any(below(prefix, places) for prefix in prefixes)
+
+    @cached_property
+    def _ignored_places(self) -> list[str]:
+        """Ignored files and whole folders, in lower case. A folder stands with its slash, and without."""
+        listed = self._repo.fields("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+        return sorted({name for path in listed for name in (path.lower(), path.lower().rstrip("/"))})
 
     def ignored(self, paths: list[str]) -> list[str]:
         """Those of these existing files that git would not add. It ignores no file that is in the index."""

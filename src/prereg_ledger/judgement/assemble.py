@@ -192,7 +192,8 @@ def _next_step(record: RecordReport, study: Study, own: list[Finding], general: 
         protocol = protocols.current(study)
         if record.runs or (protocol and (protocol.pins or protocol.one_attempt)):
             return f"prereg run {study.id} -- COMMAND"
-        return f"Commit the results under {next(iter(record.globs), 'its globs')} when you have them."
+        place = next(iter(record.globs), "its globs")
+        return f"Commit the results under {place} when you have them, or enter private data with `prereg link --hash`."
     if study.state == "frozen" and record.verdict and not record.verdict.decided:
         return f"prereg verdict {study.id}"
     return ""

@@ -189,7 +189,9 @@ class Judgement:
 
         unknown = {}
         for study in self.studies.values():
-            paths = [path for path in disk.files_near(claims.claimed_globs(study)) if not self.history.of(path)]
+            if not disk.may_ignore(claimed := claims.claimed_globs(study)):
+                continue
+            paths = [path for path in disk.files_near(claimed) if not self.history.of(path)]
             paths = [path for path in paths if not (path.startswith(tuple(self.history.folders)) or is_entered(path))]
             if paths:
                 unknown[study.id] = claims.claimed_paths(study, paths, self.sightings).intersection(paths)

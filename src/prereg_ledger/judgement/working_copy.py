@@ -29,6 +29,9 @@ class Disk(typing.Protocol):
     def unstaged_runs(self, history: History) -> list[tuple[str, str]]:
         """The ID and the ledger path of each finished run whose entry is in no commit, and not in the index."""
 
+    def may_ignore(self, globs: Iterable[str]) -> bool:
+        """Whether git ignores something on disk where these globs may match."""
+
     def ignored(self, paths: list[str]) -> list[str]:
         """Those of the paths that git ignores."""
 
