@@ -88,3 +88,12 @@ def test_stopped_run_is_entered(frozen, name, codes):
         process.wait()
     frozen.prereg("run", "S", "--", "true")
     assert sorted((entry.get("exit_code") for entry in entries(frozen)), key=str) == codes
+
+
+def test_bytecode_under_a_pinned_folder_is_no_change(lab):
+    lab.commit({"src/main.py": "import helper\n", "src/helper.py": "pass\n"})
+    lab.freeze(with_keys("pins: [src/]"))
+    for _ in range(2):
+        lab.spawn("prereg", "run", "S", "--", sys.executable, "src/main.py", PYTHONDONTWRITEBYTECODE="")
+    lab.git("commit", "-qm", "Two runs")
+    assert (lab.path / "src/__pycache__").exists() and lab.rules() == []

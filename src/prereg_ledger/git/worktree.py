@@ -15,6 +15,7 @@ from prereg_ledger.git.repo import Repo
 from prereg_ledger.ledger.layout import LEDGER
 from prereg_ledger.text.canonical import MAX_RECORD_BYTES
 from prereg_ledger.text.globs import below, forms, literal_prefix, select
+from prereg_ledger.text.roles import is_litter
 
 _TRIAL_IDENTITY = {f"GIT_{role}_{key}": "prereg" for role in ("AUTHOR", "COMMITTER") for key in ("NAME", "EMAIL")}
 _MAX_PATHSPECS = 100
@@ -62,7 +63,7 @@ class WorkingCopy:
 
     def differing(self, pins: tuple[str, ...], contents: dict[str, str]) -> list[str]:
         """The files under these globs that do not hold these contents: changed, missing or new."""
-        new = [path for path in select(pins, self.files_near(pins)) if path not in contents]
+        new = [path for path in select(pins, self.files_near(pins)) if path not in contents and not is_litter(path)]
         hashed = {path: content for path, content in contents.items() if is_hash(content) and not path.endswith("/")}
         blobs = {path: content for path, content in contents.items() if not is_hash(content)}
         unlike = [path for path, content in hashed.items() if not self._has_hash(path, content)]

@@ -6,6 +6,7 @@ _CODE = {".py", ".r", ".jl", ".m", ".do", ".sas", ".sps", ".stan", ".sh", ".bash
 _CODE |= {".js", ".ts", ".c", ".cc", ".cpp", ".h", ".cu", ".rs", ".go", ".java", ".sql", ".smk", ".nf", ".pyc"}
 _PROSE = {".md", ".markdown", ".rmd", ".qmd", ".rnw", ".rst", ".org", ".tex", ".bib", ".typ", ".ipynb"}
 _PROSE |= {".html", ".docx", ".odt", ".rtf", ".pdf"}
+_LITTER = {"__pycache__", ".ipynb_checkpoints", ".pytest_cache", ".DS_Store", ".Rhistory", ".Rproj.user"}
 _SETUP = pattern(
     r"(?:^|/)(?:\.hydra|confs?|configs?)/|\.(?:toml|ini|cfg|conf|gin)$|(?<!dvc)\.lock$"
     r"|(?<![a-z])(?:(?:config(?:uration)?s?|cfg|h?params|hyperparam[a-z]*|args|opt(?:ion)?s|settings|overrides)"
@@ -29,6 +30,11 @@ def is_prose(path: str) -> bool:
 
 def is_temporary(path: str) -> bool:
     return suffix(path) in (".tmp", ".temp", ".part", ".partial", ".lock") or path.rpartition("/")[2].startswith(".tmp")
+
+
+def is_litter(path: str) -> bool:
+    """Whether a tool leaves it beside the code by itself."""
+    return not _LITTER.isdisjoint(path.split("/"))
 
 
 def is_setup(path: str) -> bool:
