@@ -171,7 +171,7 @@ def test_run_refused(lab, here, options):
 
 def uncommented(said):
     """The commands that a remedy offers in its remarks, as the other way."""
-    return said._replace(out="\n".join(re.findall(r"#   (prereg .*)", said.out + said.err)), err="")
+    return said._replace(out="\n".join(re.findall(r" run: (prereg .*)", said.out + said.err)), err="")
 
 
 def test_a_deletion_that_is_meant(frozen, here):

@@ -1,12 +1,15 @@
 """What a person sees."""
 
+import io
 import os
+import re
 import subprocess
 import sys
 
 import pytest
-from lab import EDITED, PLAN, block
+from lab import EDITED, PLAN, block, needs
 
+from prereg_ledger.render.screen import Screen
 from prereg_ledger.rules import RULES
 
 
@@ -123,3 +126,26 @@ def test_table_fits_a_narrow_terminal(lab):
 def test_closed_pipe_and_ascii_terminal_give_no_traceback(frozen):
     assert "frozen" in frozen.spawn("prereg", "status", "S", PYTHONIOENCODING="ascii").out
     assert frozen.spawn("sh", "-c", "prereg status --format html | true").err == ""
+
+
+@needs("zsh")
+def test_the_commands_of_a_fix_are_a_block_that_zsh_can_run(frozen):
+    frozen.commit({"plan.md": EDITED})
+    said = frozen.prereg("verify", code=1).out
+    pasted = re.search(r"  Fix: (.*\n(?: {7}.*\n)*)  If it cannot", said)[1]
+    assert "not found" not in frozen.spawn("zsh", "-f", "-i", feed=pasted.encode()).err
+    assert frozen.rules() == []
+
+
+def test_a_remark_is_prose_that_runs_nothing():
+    stream = io.StringIO()
+    with Screen(stream) as screen:
+        screen.advice(
+            "# Try `prereg amend S`, or:\n#   git reset HEAD~\n# If it is gone:\nprereg restore S", 0, "Fix: "
+        )
+    assert stream.getvalue().split("\n")[:-1] == [
+        "Fix: Try “prereg amend S”, or:",
+        "       run: git reset HEAD~",
+        "     If it is gone:",
+        "       prereg restore S",
+    ]

@@ -26,6 +26,9 @@ STYLES = {
 }
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "dim"}
 _COMMAND = re.compile(r"(?:prereg|git) ")
+_OTHER_WAY = "#   "
+"""Starts a command that a remark offers, and that must not run when the others are pasted."""
+_CODE_SPAN = re.compile(r"`([^`]*)`")
 _LONGEST_DIFF_LINE = 400
 _UNWRAPPED = 10_000
 
@@ -123,16 +126,26 @@ class Screen:
             self.line(" " * indent, " " * hang if number else lead, (row, style))
 
     def advice(self, fix: str, indent: int, lead: str = "") -> None:
-        """Commands stay on one line and remarks keep their `#`, so that a fix can be pasted."""
-        for number, row in enumerate(fix.split("\n") if fix else ()):
-            start = " " * len(lead) if number else lead
+        """Commands stay on one line and stand to the right of the remarks, so that they can be pasted.
+
+        A remark loses its `#`, which starts no comment in an interactive zsh.
+        """
+        rows = fix.split("\n") if fix else []
+        remark_column = command_column = indent + len(lead)
+        if lead and _COMMAND.match(fix):
+            remark_column = indent
+        elif any(row.startswith("# ") for row in rows):
+            command_column += 2
+        for number, row in enumerate(rows):
+            start = "" if number else lead
             if _COMMAND.match(row):
-                self.line(" " * indent, start, (row, "cyan"))
-            elif row.startswith("# "):
-                for at, part in enumerate(self._wrapped(row[2:], indent + len(lead) + 2)):
-                    self.line(" " * indent, " " * len(lead) if at else start, (f"# {part}", "dim"))
+                self.line(" " * (command_column - len(start)), start, (row, "cyan"))
+            elif row.startswith(_OTHER_WAY):
+                self.line(" " * command_column, "run: ", (row.removeprefix(_OTHER_WAY), "cyan"))
             else:
-                self.text(row, indent, lead=start)
+                # A shell would run what stands in backticks.
+                remark = _CODE_SPAN.sub(r"“\1”", row[2:]) if row.startswith("# ") else row
+                self.text(remark, remark_column if number else indent, lead=start)
 
     def diff(self, diff: str, gutter: str = "", limit: int | None = None) -> None:
         rows = diff.split("\n")[:-1]
