@@ -1,6 +1,7 @@
 """The statement for a paper."""
 
 import pytest
+from documents import word
 from lab import EDITED, PLAN, block, numbers, with_keys
 from markdown_it import MarkdownIt
 
@@ -65,3 +66,32 @@ def test_thresholds_in_prose_are_quoted_once(lab):
 def test_a_paragraph_renders_as_the_words_it_was_given(text):
     (inline,) = [token for token in MarkdownIt().parse(paragraph(text)) if token.level or token.type == "hr"]
     assert "".join(child.content for child in inline.children) == text
+
+
+def test_the_data_of_someone_who_withdrew_are_not_said_to_be_kept(frozen):
+    frozen.commit({".gitignore": "out/\n", "out/p1.txt": numbers(1), "out/p2.txt": numbers(2)})
+    frozen.prereg("link", "S", "out/", "--hash")
+    frozen.write({"out/p2.txt": None})
+    frozen.prereg("disclose", "out/p2.txt", "--reason", "Consent was withdrawn.")
+    frozen.commit({})
+    statement = statement_of(frozen)
+    assert "The results are in out/p1.txt. Deleted since, and still counted for the order: out/p2.txt." in statement
+    assert "in a ledger entry: out/p1.txt." in statement and "Reason given: “Consent was withdrawn.”" in statement
+
+
+@pytest.mark.parametrize("format", ["markdown", "html"])
+def test_a_declared_result_is_given_no_reason_in_the_authors_name(lab, format):
+    lab.result()
+    lab.freeze(results_seen=True)
+    lab.freeze(path="other.md", id="T", results=["other/"])
+    said = lab.prereg("status", "--format", format).out
+    assert "The authors declared 1 result that" in said
+    assert "Reason given" not in said and "give a reason" not in said
+
+
+def test_a_file_that_was_saved_again_is_not_called_an_edited_text(lab):
+    lab.freeze(word("We test 120 people."), "plan.docx")
+    lab.commit({"plan.docx": word("We test 120 people.", saved_by="LibreOffice")})
+    assert "A frozen file was changed, and remains so; the words" in statement_of(lab)
+    lab.commit({"plan.docx": word("We test 80 people.")})
+    assert "The frozen text was edited, and remains so." in statement_of(lab)

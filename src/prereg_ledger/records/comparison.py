@@ -24,8 +24,10 @@ class Versions(NamedTuple):
         if not diffs.same_words(self.old, self.new):
             return None
         if self.extracted:
-            return "No word changed: it was saved again, or a picture, an output, a header or the layout changed."
-        return "No word changed, only spaces or line breaks."
+            return (
+                f"{diffs.NO_WORD_CHANGED}: it was saved again, or a picture, an output, a header or the layout changed."
+            )
+        return f"{diffs.NO_WORD_CHANGED}, only spaces or line breaks."
 
 
 def content_of(text: str, blobs: Mapping[str, str], read: Callable[[str], bytes | None]) -> bytes:

@@ -1,7 +1,8 @@
 """Why a study has its stamp, in sentences that hold for that study and need no knowledge of git."""
 
 from prereg_ledger.core.stamp import Relation
-from prereg_ledger.render.phrases import Study, changes_plan
+from prereg_ledger.render.phrases import Study, changes_no_word, changes_plan
+from prereg_ledger.report.findings import Finding
 from prereg_ledger.report.model import ResultReport
 from prereg_ledger.text.visible import counted, listed
 
@@ -86,10 +87,7 @@ def _integrity(study: Study) -> list[str]:
     for rule, what in _DAMAGE.items():
         if found := [finding for finding in study.findings if finding.rule == rule]:
             damaged = True
-            if all(finding.commit is None for finding in found):
-                sentences.append(f"{what} in the working copy.")
-            else:
-                sentences.append(f"{what}, and remains so." if any(each.standing for each in found) else f"{what}.")
+            sentences.append(_damage(what, found))
     if study.checked and not damaged:
         text = "The text as it was adopted" if study.record.adopted else "The frozen text"
         changed = any(changes_plan(each) and each.timing != "frozen" for each in study.record.blocks)
@@ -97,3 +95,13 @@ def _integrity(study: Study) -> list[str]:
             f"{text} is intact, and later changes are appended to it." if changed else f"{text} is intact."
         )
     return sentences
+
+
+def _damage(what: str, findings: list[Finding]) -> str:
+    same_words = all(map(changes_no_word, findings))
+    sentence = "A frozen file was changed" if same_words else what
+    if all(finding.commit is None for finding in findings):
+        sentence += " in the working copy"
+    elif any(finding.standing for finding in findings):
+        sentence += ", and remains so"
+    return f"{sentence}; the words that can be read from it are the same." if same_words else f"{sentence}."

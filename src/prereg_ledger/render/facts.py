@@ -79,8 +79,8 @@ def _plan(study: Study) -> Iterator[Fact]:
         sentence = f"The plan is a frozen copy of {record.snapshot_of}, which may go on changing."
         yield Fact("plan", f"snapshot of {record.snapshot_of}", sentence)
     if record.files:
-        sentence = f"The plan also takes in {listed(record.files, 20)}."
-        yield Fact("plan", f"with {_names(record.files)}", sentence)
+        sentence = f"The plan includes {listed(record.files, 20)}."
+        yield Fact("plan", f"plan includes {_names(record.files)}", sentence)
     if record.data_at_freeze:
         sentence = f"Data that the plan names existed before it was frozen: {listed(record.data_at_freeze, 20)}."
         yield Fact("plan", f"data that came first: {listed(record.data_at_freeze, 2)}", sentence)
@@ -150,8 +150,11 @@ def _results(study: Study) -> Iterator[Fact]:
             brief = f"{counted(len(replaced), 'result')} with several versions"
         more = f" Others with several versions: {len(named) - _NAMED:,}." if len(named) > _NAMED else ""
         yield Fact("results", brief, f"The result {'; '.join(named[:_NAMED])}.{more}")
+    if deleted := [result.path for result in study.results if result.deleted]:
+        yield Fact("results", "", f"Deleted since, and still counted for the order: {listed(deleted)}.")
+    kept = [result for result in study.results if not result.deleted]
     for source, words in phrases.SOURCES.items():
-        if paths := [result.path for result in study.results if not result.in_git and result.sighted_by == source]:
+        if paths := [result.path for result in kept if not result.in_git and result.sighted_by == source]:
             sentence = f"Kept outside the repository, and known by a fingerprint (hash) in {words}: {listed(paths)}."
             yield Fact("results", f"{counted(len(paths), 'result')} outside git, known from {words}", sentence)
     if runs := study.record.runs:

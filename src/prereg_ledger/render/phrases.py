@@ -9,6 +9,7 @@ from prereg_ledger.report.audits import PAIRED_BY
 from prereg_ledger.report.findings import Finding
 from prereg_ledger.report.model import BlockReport, RecordReport, Report, ResultReport, RunReport
 from prereg_ledger.report.verdicts import Observed
+from prereg_ledger.text.diffs import NO_WORD_CHANGED
 from prereg_ledger.text.visible import counted, listed
 
 RELATIONS: dict[Relation, str] = {
@@ -87,6 +88,11 @@ def studies(report: Report) -> list[Study]:
         if study.record.stamp != "prospective":
             study.results.sort(key=lambda result: -STAMPS.index(result.stamp or "prospective"))
     return sorted(found, key=lambda study: (study.trouble, bool(study.results)), reverse=True)
+
+
+def changes_no_word(finding: Finding) -> bool:
+    """Whether a frozen file was only saved again or wrapped anew, as far as its words show."""
+    return finding.rule == "frozen-text-edited" and NO_WORD_CHANGED in finding.message
 
 
 def is_incomplete(report: Report) -> bool:
@@ -194,7 +200,7 @@ def result_notes(result: ResultReport) -> str:
     notes = [RELATIONS[result.relation]]
     if result.sighted_by != "commit":
         notes.append(f"first seen in {SOURCES[result.sighted_by]}")
-    if not result.in_git:
+    if not (result.in_git or result.deleted):
         notes.append("kept outside git, known by its hash")
     if result.versions > 1:
         notes.append(f"{result.versions:,} versions, the last in commit {short(result.latest)}")
@@ -202,6 +208,8 @@ def result_notes(result: ResultReport) -> str:
         notes.append("deleted")
     if result.drift in _DRIFTS:
         notes.append(_DRIFTS[result.drift])
+    if result.stamp == "altered" and result.drift not in ("inserted", "rewritten"):
+        notes.append("the plan or its entry did not stay as it was")
     notes += [f"paired because {reason}" for sign, reason in PAIRED_BY.items() if sign == result.paired_by]
     return "; ".join(notes)
 

@@ -4,10 +4,10 @@ from prereg_ledger.render import phrases
 from prereg_ledger.render.facts import briefs
 from prereg_ledger.render.phrases import Study, short
 from prereg_ledger.report.evidence import Evidence
-from prereg_ledger.report.findings import Finding
+from prereg_ledger.report.findings import DECLARED, Finding
 from prereg_ledger.report.model import Report
 from prereg_ledger.report.verdicts import GateReport, Observed, Verdict
-from prereg_ledger.text.visible import counted, listed
+from prereg_ledger.text.visible import counted, listed, shorten
 
 ANONYMOUS = (
     "This copy is for blind review. Known names, addresses and identifiers were replaced, and commits are numbered "
@@ -26,6 +26,7 @@ KINDS = {
     "withdrawal": "It ends the study.",
     "outcome": "It reports a result inside the plan's own file.",
 }
+_LONGEST_REASON = 5000
 _NOTED_ALREADY = ("retrospective-result", "possible-origin", "record-drifted", "late-amendment")
 _EDITED = {"rewritten": "text rewritten", "inserted": "text inserted"}
 
@@ -37,12 +38,22 @@ def overview(report: Report) -> list[str]:
         return [*sentences, phrases.conclusion(report)]
     if report.source == "audit":
         return sentences
-    disclosed = sum(finding.disclosed for finding in report.findings)
+    declared = sum(finding.reason == DECLARED for finding in report.findings)
+    disclosed = sum(finding.disclosed for finding in report.findings) - declared
     if undisclosed := [finding for finding in report.findings if not finding.disclosed]:
         sentences.append(f"No reason is recorded for {_counts(undisclosed)}.")
     if disclosed:
         sentences.append(f"The authors give a reason for {counted(disclosed, 'finding')}.")
+    if declared:
+        sentences.append(f"The authors declared {counted(declared, 'result')} that they had when they froze the plan.")
     return sentences
+
+
+def disclosure(finding: Finding) -> str:
+    """What the authors said about a disclosed finding. Only their own words are quoted."""
+    if finding.reason == DECLARED:
+        return "The authors declared this at the freeze."
+    return f"Reason given: “{shorten(finding.reason or '', _LONGEST_REASON)}”"
 
 
 def _counts(findings: list[Finding]) -> str:
@@ -64,7 +75,8 @@ def to_note(study: Study) -> list[str]:
             notes.append(_EDITED[result.drift])
     for finding in study.findings:
         if finding.disclosed or finding.rule not in _NOTED_ALREADY:
-            notes.append(f"{finding.rule.replace('-', ' ')} ({phrases.standing(finding)})")
+            what = "file changed, same words" if phrases.changes_no_word(finding) else finding.rule.replace("-", " ")
+            notes.append(f"{what} ({phrases.standing(finding)})")
     notes += briefs(study)
     return list(dict.fromkeys(notes))
 

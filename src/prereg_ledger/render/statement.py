@@ -74,7 +74,7 @@ def _study(study: Study, evidence: Evidence) -> Iterator[str]:
         yield "**Decision rules, as planned.** They were not checked against the data."
         yield bullets(map(_item, thresholds))
     if study.results or said["results"]:
-        paths = [result.path for result in study.results]
+        paths = [result.path for result in study.results if not result.deleted]
         files = f"The results are in {listed(paths)}." if paths else ""
         yield f"**Results and runs.** {paragraph(' '.join([files, *said['results']]))}"
     yield from _deviations(study, evidence, said["additions"])
@@ -177,4 +177,4 @@ def _finding(group: list[Finding]) -> str:
     where = "; ".join(filter(None, [places, commits]))
     message = f"{phrases.standing(first).capitalize()}: {_flat(first.message).removesuffix('.')}"
     message += f" ({where})." if where else "."
-    return f"{message} Reason given: “{first.reason}”" if first.disclosed else message
+    return f"{message} {reviewing.disclosure(first)}" if first.disclosed else message

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 Severity = Literal["error", "warning"]
+DECLARED = "Declared at the freeze."
+"""The reason of a finding that `--results-seen` disclosed. These are not the authors' words."""
 
 
 @dataclass

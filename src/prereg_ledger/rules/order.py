@@ -11,6 +11,7 @@ from prereg_ledger.core.studies import timing
 from prereg_ledger.judgement.model import DISCLOSE, Breach, Judgement
 from prereg_ledger.ledger import pointers
 from prereg_ledger.ledger.labels import AMENDING
+from prereg_ledger.report.findings import DECLARED
 from prereg_ledger.rules.registry import DISCLOSE_IT, each_study, rule
 from prereg_ledger.text import globs, roles
 from prereg_ledger.text.pathspecs import pathspec
@@ -51,7 +52,7 @@ def retrospective_result(judgement: Judgement, study: Study) -> Iterator[Breach]
             introductions = pointer if pointer and result.deciding.source != "commit" else result.trail.introductions
             early = [each for each in introductions if not judgement.graph.follows(each.commit, freeze.commits)]
             is_declared = result.declared and all(_is_among(each.path, declared) for each in early)
-            reason = "Declared at the freeze." if is_declared else None
+            reason = DECLARED if is_declared else None
             message = _RELATIONS[result.relation]
             if result.deciding.source != "commit" and result.relation != "seen-at-freeze":
                 message = f"{_SOURCES[result.deciding.source]} shows this result, and does not come after the freeze."

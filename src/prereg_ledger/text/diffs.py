@@ -11,6 +11,8 @@ from prereg_ledger.text.canonical import is_opaque
 
 SpanKind = Literal["same", "removed", "added"]
 
+NO_WORD_CHANGED = "No word changed"
+"""Opens each sentence that says so."""
 _CONTEXT = 2
 _MAX_ALIGNED_PARTS = 3000  # difflib is quadratic; a larger change is shown as one replacement.
 _CONTEXT_WORDS = 8
