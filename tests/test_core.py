@@ -260,6 +260,16 @@ def test_adopted_record_is_judged_against_its_first_commit(lab):
     assert (set(lab.stamps().values()), len(lab.stamps()), lab.rules()) == ({GOOD}, 2, [])
 
 
+def test_adopted_plan_needs_no_large_file_that_its_commit_deleted(lab):
+    lab.commit({"dump.md": numbers("dump") * 50})
+    lab.commit({"dump.md": None, "NAP_PREREGISTRATION.md": PLAN})
+    lab.result("results/NAP/r.txt")
+    lab.prereg("adopt")
+    lab.git("config", "uploadpack.allowFilter", "true")
+    clone = lab.clone("--bare", "--filter=blob:limit=10k")
+    assert (clone.stamps(), clone.rules()) == ({"results/NAP/r.txt": GOOD}, [])
+
+
 def test_new_file_at_a_path_that_a_result_moves_to_has_its_own_past(lab):
     lab.result("archive/r.txt")
     lab.commit({"archive/r.txt": None})

@@ -83,11 +83,9 @@ class Contents:
         return found
 
     def differ(self, one: str, other: str) -> bool:
-        """Whether they are known to say something else. Hashes of different kinds may leave that open."""
+        """Whether a hash and a content are known to differ. Hashes of different kinds may leave that open."""
         if self.same(one, other):
             return False
-        if not (one and other) or not (is_hash(one) or is_hash(other)):
-            return True
         kinds = [{name.partition(":")[0] for name in self.names(each)} for each in (one, other)]
         sizes = self.size(one), self.size(other)
         return bool(kinds[0] & kinds[1] & {"sha256", "md5"}) or (None not in sizes and sizes[0] != sizes[1])
