@@ -1,0 +1,1 @@
+"""Researchers, honest and not, who play random studies through the real commands."""
