@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from prereg_ledger.errors import PreregError
 from prereg_ledger.render.formats import formats_of, load
 from prereg_ledger.render.screen import Screen
 
@@ -16,13 +17,28 @@ if TYPE_CHECKING:
     from prereg_ledger.report.model import Report
 
 _LONG_HISTORY = 5000
+_NOT_PLAIN_TEXT = (".json", ".sarif", ".csv", ".md", ".html", ".svg", ".tex")
+ANOTHER_NAME = "Give --output another name. If this is an earlier report, delete it first."
+
+
+def _destination(output: str) -> Path:
+    """Raises PreregError unless the file can be written and nothing is lost by that."""
+    file = Path(output)
+    if not file.parent.is_dir():
+        raise PreregError(f"the folder {file.parent} does not exist", "Create it, or give --output another name.")
+    if file.is_file():
+        from prereg_ledger.commands.shared.overwriting import role_of
+
+        if role := role_of(output):
+            raise PreregError(f"--output would overwrite {role}", ANOTHER_NAME, path=output)
+    return file
 
 
 def emit(document: str, output: str | None = None) -> None:
     """A document for programs is UTF-8, whatever the terminal speaks."""
     data = document.encode(errors="backslashreplace")
     if output:
-        Path(output).write_bytes(data)
+        _destination(output).write_bytes(data)
     else:
         sys.stdout.buffer.write(data)
         sys.stdout.buffer.flush()
@@ -31,7 +47,10 @@ def emit(document: str, output: str | None = None) -> None:
 @contextmanager
 def screen_for(output: str | None) -> Iterator[Screen]:
     if output:
-        with open(output, "w", encoding="utf-8") as file, Screen(file) as screen:
+        if (suffix := Path(output).suffix.lower()) in _NOT_PLAIN_TEXT:
+            fix = "Choose another form with --format, or end the name in .txt."
+            raise PreregError(f"this would be plain text, in a file whose name ends in {suffix}", fix, path=output)
+        with _destination(output).open("w", encoding="utf-8") as file, Screen(file) as screen:
             yield screen
     else:
         with Screen() as screen:

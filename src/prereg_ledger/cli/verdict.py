@@ -1,3 +1,4 @@
+import re
 import sys
 from typing import Annotated, Literal
 
@@ -5,9 +6,11 @@ from typer import Argument, Exit, Option
 
 import prereg_ledger as api
 from prereg_ledger.cli import options
-from prereg_ledger.cli.output import emit, screen_for
+from prereg_ledger.cli.output import ANOTHER_NAME, emit, screen_for
 from prereg_ledger.errors import PreregError
 from prereg_ledger.render.screen import Screen
+
+_START_OF_A_VERDICT = rb'(?:Verdict|Preview) of |% Written by `prereg verdict|record,kind,name,value|\{\s*"record":'
 
 
 def verdict(
@@ -28,6 +31,8 @@ def verdict(
     """
     if digits and format == "json":
         raise PreregError("JSON keeps every digit", "Drop --digits, or choose --format text, latex or csv.")
+    if output:
+        _require_earlier_verdict(output)
     found = api.verdict(id, preview=preview, data=_pilot_globs(data or []))
     if format == "text":
         from prereg_ledger.render.verdict import print_verdict_alone
@@ -48,6 +53,14 @@ def verdict(
             with Screen(sys.stderr) as screen:
                 screen.text(f"The figures were written, but {why}. The text format says more.")
     raise Exit(found.exit_code)
+
+
+def _require_earlier_verdict(output: str) -> None:
+    """No ledger knows a draft, its pilot files or the paper itself, so any other content is kept."""
+    from prereg_ledger.commands.shared.overwriting import file_start
+
+    if (start := file_start(output)) and not re.match(_START_OF_A_VERDICT, start):
+        raise PreregError("--output would overwrite a file that `verdict` did not write", ANOTHER_NAME, path=output)
 
 
 def _pilot_globs(typed: list[str]) -> dict[str, str]:
