@@ -148,6 +148,12 @@ def test_column_that_only_some_files_have():
         ("set,acc\nx,0.2\ny,0.4\nz,0.6\nSD,0.2\n", 5),
         ("set,acc\nx,0.2\ny,0.4\nmax,0.4\n", 4),
         ("acc,note\n0.2,\n0.4,\n0.6,Total\n", 4),
+        ("set,acc\nx,0.2\ny,0.4\nMean (n=2),0.3\n", 4),
+        ("set,acc\nx,0.2\ny,0.4\navg_all,0.3\n", 4),
+        ("set,seed,acc\nx,1,0.2\ny,1,0.4\nz,1,0.8\n,1.0,0.4666666666666666\n", 5),
+        ("seed,acc\n1,0.2\n2,0.4\n3,0.8\n2.0,0.4666666666666666\n1.0,0.3055\n", 5),
+        ("seed;acc\n1;0,2\n2;0,4\n3;0,8\n;0,47\n", 5),
+        ("set,acc\nx,2\ny,4\nz,8\n,14\n", 5),
     ],
 )
 def test_summary_row_is_named(table, line):
@@ -162,6 +168,11 @@ def test_summary_row_is_named(table, line):
         "pool,seed,acc\ncls,1,0.7\ncls,2,0.8\nmean,1,0.75\nmean,2,0.9\n",
         "country,acc\nDE,0.7\nFR,0.8\nSE,0.9\n",
         "answer,acc\ngood,1\npoor,0\naverage,1\ngood,1\nall,0\n",
+        "set,acc\nw,0.2\nx,0.4\ny,0.6\nz,0.4\n",
+        "seed,acc\n1,0.1\n2,0.2\n4,0.4\n5,0.5\n3,0.3\n",
+        "set,note,acc\nw,a,0.2\nx,b,0.4\ny,c,0.6\nz,,0.4\n",
+        "set,acc\nw,0.2\nx,0.4\ny,0.6\n,0.5\n",
+        "set,acc\nw,inf\nx,-inf\ny,0.6\n,0.5\n",
     ],
 )
 def test_label_of_data_is_no_summary(table):

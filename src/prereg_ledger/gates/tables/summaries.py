@@ -2,7 +2,7 @@
 
 A label alone is not proof: `mean` is also a kind of pooling, and `SE` is a country. A row is taken for a summary when
 its label stands among numbers, when it closes the table, when its column has both a mean and a standard deviation, or
-when its figures are that statistic of the other rows.
+when its figures are that statistic of the other rows. A closing row with no label at all is judged by its figures.
 """
 
 import re
@@ -44,6 +44,7 @@ _LABELS = [
     _Label(r"median", (statistics.median,), True),
     _Label(r"std|st(?:d|andard)?[ ._]*dev(?:iation)?", _SPREADS, True),
     _Label(r"std[ ._]*err(?:or)?|standard error", (statistics.se,), True),
+    _Label(r"(?:mean|average|avg)(?: ?[(±].*| (?:over|across|of) .*|[ _-]all)", (statistics.mean,), False),
     _Label(r"sd", _SPREADS, False),
     _Label(r"sem?", (statistics.se,), False),
     _Label(r"var(?:iance)?", (statistics.variance, _population_variance), False),
@@ -54,6 +55,9 @@ _LABELS = [
 ]
 _ANY_LABEL = re.compile(rf"^[ \t]*(?:{'|'.join(f'({label.pattern})' for label in _LABELS)})[ \t.:]*$", re.I | re.M)
 _ROWS_TRIED = 20
+_CLOSING_ROWS = 3
+_FEWEST_ROWS_ABOVE = 3
+_ROUNDING = Decimal("0.005")
 
 
 def summary_labels(texts: Iterable[str]) -> set[str]:
@@ -79,6 +83,50 @@ def find_summaries(
             if word not in labels.get(column_name(field), ()):
                 found |= dict.fromkeys(rows, word)
     return found
+
+
+def unlabelled_summary(figures: list[list[Cell]], all_columns: Callable[[], Columns]) -> int | None:
+    """A closing row that holds the mean or sum of the rows above it, and lacks what names each of those.
+
+    `to_csv(index=False)` drops the label of `df.loc["mean"]`, and a spreadsheet's formula often has none.
+    """
+    figures = list(filter(_is_numeric, figures))
+    if not figures:
+        return None
+    for row in _rows_near_mean_or_sum(figures[0]):
+        agrees = any(_agrees(statistic, [row], _rows_above, figures) for statistic in (statistics.mean, sum))
+        if agrees and _lacks_name(row, [cells for cells in all_columns().values() if cells not in figures]):
+            return row
+    return None
+
+
+def _rows_near_mean_or_sum(cells: list[Cell]) -> Iterator[int]:
+    """A quick look at the closing rows, since every table passes through it."""
+    first = max(len(cells) - _CLOSING_ROWS, _FEWEST_ROWS_ABOVE)
+    above = [cell for cell in cells[:first] if type(cell) is Decimal]
+    total, count = sum(above, Decimal(0)), len(above)
+    for row, cell in enumerate(cells[first:], first):
+        if isinstance(cell, Decimal):
+            if count and any(abs(cell - each) <= _ROUNDING + abs(each) / 10**9 for each in (total, total / count)):
+                yield row
+            total, count = total + cell, count + 1
+
+
+def _rows_above(row: int) -> list[int]:
+    return list(range(row))
+
+
+def _lacks_name(row: int, columns: list[list[Cell]]) -> bool:
+    """The rows above are named by their columns of text or, without any, by a column of different whole numbers."""
+    if texts := [cells for cells in columns if set(map(type, cells[:row])) == {str}]:
+        return all(cells[row] is None for cells in texts)
+    for cells in columns:
+        whole = {cell for cell in cells[:row] if isinstance(cell, Decimal) and cell == cell.to_integral_value()}
+        if len(whole) == row and all(abs(cell.adjusted()) < 100 and cell.is_finite() for cell in whole):
+            mean = statistics.mean(list(whole))
+            if cells[row] is None or (cells[row] == mean and (mean in whole or mean != mean.to_integral_value())):
+                return True
+    return False
 
 
 def _summaries_in(

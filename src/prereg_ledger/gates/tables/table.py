@@ -1,6 +1,7 @@
 """A table: the rows of one or more result files, held to what the protocol promises of them."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal, localcontext
 from itertools import accumulate
@@ -58,8 +59,12 @@ class Table:
         """Raise InvalidInput if a row of means or totals is among these. One that `where` leaves out is harmless."""
         if self._summaries and (found := self._summaries.keys() & rows):
             path, line = _place(self._files, min(found))
-            problem = f"the row `{self._summaries[min(found)]}` looks like a summary, not data"
-            fix = "Keep only rows of data. If it is one, list the label under `key`, or compare its column with it."
+            if label := self._summaries[min(found)]:
+                problem = f"the row `{label}` looks like a summary, not data"
+                fix = "Keep only rows of data. If it is one, list the label under `key`, or compare its column with it."
+            else:
+                problem = "the row has no label of its own, and holds the mean or sum of the rows above it"
+                fix = "Keep only rows of data. If it is one, label it like the others."
             raise InvalidInput(problem, fix, path=path, line=line)
 
     def _read(self, path: str, data: bytes) -> _File:
@@ -86,6 +91,8 @@ class Table:
 
             suspect = bool(summary_labels(words))
         summaries = self._find_summaries(rows.all_columns(), in_order=True) if suspect and rows.size > 1 else {}
+        if not summaries and rows.size > 1:
+            summaries = self._find_unlabelled_summary(rows, columns)
         return _File(path, rows, columns, from_path, suspect, summaries)
 
     def _gather_summaries(self) -> dict[int, str]:
@@ -112,6 +119,15 @@ class Table:
         # Its rounding must not mark the arithmetic of the gates as inexact.
         with localcontext():
             return find_summaries(columns, wanted, self.request.labels, in_order)
+
+    def _find_unlabelled_summary(self, rows: Rows, columns: dict[Field, list[Cell] | None]) -> dict[int, str]:
+        from prereg_ledger.gates.tables.summaries import unlabelled_summary
+
+        figures = [cells for field, cells in columns.items() if cells and not self.request.is_key(field)]
+        with localcontext(), suppress(ArithmeticError):
+            if (row := unlabelled_summary(figures, rows.all_columns)) is not None:
+                return {row: ""}
+        return {}
 
     def _joined(self, field: Field) -> list[Cell] | None:
         telling = [file for file in self._files if file.rows.size] or self._files
