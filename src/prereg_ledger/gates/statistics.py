@@ -8,6 +8,7 @@ from prereg_ledger.gates.values import ZERO, Unknown, comparable, was_rounded, w
 
 Numbers = list[Decimal]
 SIDES = ("two-sided", "greater", "less")
+_FLOAT_NOISE = Decimal("1e-13")
 
 
 def total(x: Numbers) -> Decimal:
@@ -54,12 +55,14 @@ def log(x: Decimal, base: Decimal | None = None) -> Decimal:
 
 def pearson(x: Numbers, y: Numbers) -> Decimal:
     dx, dy = _deviations(x), _deviations(y)
-    if not (any(dx) and any(dy)):
+    if _is_constant(x) or _is_constant(y):
         raise Unknown("has no value for a constant column")
     return total(list(map(operator.mul, dx, dy))) / (_dot(dx, dx) * _dot(dy, dy)).sqrt()
 
 
 def spearman(x: Numbers, y: Numbers) -> Decimal:
+    if len(x) > 1 and (_is_constant(x) or _is_constant(y)):
+        raise Unknown("has no value for a constant column")
     return pearson(_ranks(x), _ranks(y))
 
 
@@ -99,7 +102,7 @@ def _t_test(x: Numbers, y: Numbers | None) -> tuple[Decimal, Decimal, Decimal]:
     samples = [x] if y is None else [x, y]
     shares = [variance(each) / len(each) for each in samples]
     squared_error = sum(shares, ZERO)
-    if not squared_error:
+    if all(map(_is_constant, samples)):
         raise Unknown("has no value for a constant column")
     if y is None:
         return mean(x), squared_error.sqrt(), Decimal(len(x) - 1)
@@ -112,6 +115,12 @@ def _interval(x: Numbers, y: Numbers | None, level: Decimal) -> tuple[Decimal, D
 
     estimate, error, df = _t_test(x, y)
     return estimate, error * critical_value((1 - level) / 2, df)
+
+
+def _is_constant(x: Numbers) -> bool:
+    """Also where only the last digits of floats differ, as in 59/60 - 58/60 and 58/60 - 57/60."""
+    least, greatest = comparable([min(x), max(x)])
+    return least == greatest or greatest - least < min(_FLOAT_NOISE, abs(least).scaleb(-10))
 
 
 def _deviations(x: Numbers) -> Numbers:
