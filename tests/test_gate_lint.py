@@ -44,6 +44,10 @@ def gates(*conditions, data=DATA):
         (["ci_low(t.a, level=95) > 0"], "between 0 and 1"),
         (["mean(p.acc) > 0"], "Write it like p.new.acc"),
         (["mean(p.nwe.acc) > 0"], "Did you mean `new`"),
+        (["mean(where(p.new.acc, p.seed != 3)) > 0"], "`3`, which `key` does not promise Known: 1, 2"),
+        (["count(where(p.new.acc, 'one' == p.new.Seed)) > 0"], "`one`, which `key` does not promise"),
+        (["holm(m, m, bar) < 0.05"], "`m` twice"),
+        (["holm(m) < 0.05"], "adjusts nothing"),
     ],
 )
 def test_gate_that_cannot_work_is_refused(conditions, message):
@@ -58,7 +62,14 @@ def test_verify_does_not_refuse_what_was_frozen():
 
 @pytest.mark.parametrize(
     ("table", "message"),
-    [("'s{seed}.json'", "only under `files`"), ("{files: t.csv, key: {seed: [1, 2]}, rows: 3}", "promises 2 rows")],
+    [
+        ("'s{seed}.json'", "only under `files`"),
+        ("{files: t.csv, key: {seed: [1, 2]}, rows: 3}", "promises 2 rows"),
+        *[
+            (f"{{files: t.csv, key: {{seed: {seeds}}}}}", "`seed` is the text")
+            for seeds in ("[1, 2, ..., 5]", "1..5", "[1-5]", "1 to 5", "range(5)")
+        ],
+    ],
 )
 def test_table_that_cannot_work_is_refused(table, message):
     with pytest.raises(InvalidInput, match=message):
@@ -76,6 +87,7 @@ def test_table_that_cannot_work_is_refused(table, message):
         ["t.ok", "min(t.fine)", "count(t) != 3", "t.arm == 'x'", "where(t.p, t.term == 'nap') < 0.05"],
         ["ci_low(where(p.new.acc - p.base.acc, p.seed > 0)) > 0", "holm(p_value(t.a), p_value(q.a, t.a)) < bar"],
         ["any(t.a > 0)", "all(t.a > 1)", "count(where(t.a, t.b)) == 0", "distinct(q.a) < 2"],
+        ["any(p.seed == '2.0')", "any(p.seed > 7)", "max(holm(t.p)) < holm(m, 1, 1)"],
     ],
 )
 def test_sound_gates_pass_in_silence(conditions):
@@ -99,3 +111,9 @@ def test_covered_threshold_is_noted(earlier, later):
     require_reachable(gates(earlier, later))
     (note,) = covered_thresholds(gates(earlier, later))
     assert f"`g0` ({earlier}) covers the later gate `g1` ({later})" in note
+
+
+def test_bands_are_labels_and_no_ranges():
+    keys = gates("any(t.age == '18-25')", data="data: {t: {files: t.csv, key: {age: [18-25, 26-40]}}}")
+    require_reachable(keys)
+    assert keys.data["t"].promised == {"age": ("18-25", "26-40")}

@@ -119,6 +119,8 @@ def _where(x: Value, condition: Value) -> Value:
 
 
 def _holm(own: Value, *others: Value) -> Value:
+    if not (others or own.table):
+        raise InvalidInput(f"`holm` is given only `{own.text}`, so it adjusts nothing", "Add the other p-values.")
     columns = [each.numbers() for each in (own, *others)]
     if any(each.has_unknown or not each.cells for each in (own, *others)):
         return Value([None] * len(own.cells), own.table, own.rows)
