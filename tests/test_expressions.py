@@ -102,7 +102,7 @@ def test_labels_may_mix_numbers_and_words():
     ("expression", "why"),
     [
         ("mean(t.gap * 2)", "`t.gap` is missing or NaN at t.csv:3"),
-        ("count(t.absent) + min(t.a)", "no file has the column `t.absent`"),
+        ("count(t.absent) + min(t.a)", "no file has the column `t.absent`; t.csv has `a"),
         ("mean(where(t.a, t.gap > 1))", "`t.gap` is missing or NaN at t.csv:3"),
         ("mean(where(t.gap, t.arm == 'z'))", "`where(t.gap, t.arm == 'z')` matches no row"),
         ("sum(where(1 / (t.gap - 2), t.a != 2))", "`1 / (t.gap - 2)` divides by zero"),
@@ -138,6 +138,18 @@ def test_unknown_value_names_its_cause(expression, why):
         ("pearson(t.a)", "at least 2 arguments"),
         ("mean(t.a, t.b)", "at most 1 argument"),
         ("mean(**t.a)", "no option"),
+        ("ttest(t.a)", "p_value, holm"),
+        ("t.a > 0 && t.b > 0", "Write `and`"),
+        ("(t.a > 0) | (t.b != 0)", "Write `and`"),
+        ("t.a < 5%", "plain number"),
+        ("t.a = 'x & y'", "Compare with =="),
+        ("t.a < 0,05", "with a point"),
+        ("t.a.mean() > 0", "plain name"),
+        ("t.a ** 2", "product"),
+        ("t.a in [1, 2]", "with `or`"),
+        ("t.a[t.b > 0]", "use where"),
+        ("t.min-max.acc", "signs in it"),
+        ("t.eval/acc", "signs in it"),
     ],
 )
 def test_wrong_call_is_refused(expression, message):

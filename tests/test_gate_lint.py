@@ -117,3 +117,12 @@ def test_bands_are_labels_and_no_ranges():
     keys = gates("any(t.age == '18-25')", data="data: {t: {files: t.csv, key: {age: [18-25, 26-40]}}}")
     require_reachable(keys)
     assert keys.data["t"].promised == {"age": ("18-25", "26-40")}
+
+
+def test_advice_for_a_paired_column_parses():
+    data = "data: {t: {files: t.csv, key: {lr: [1e-3, 1e-5]}, pair: lr}}"
+    with pytest.raises(InvalidInput) as caught:
+        require_reachable(gates("t.acc > 0", data=data))
+    example = caught.value.fix.split()[-1].rstrip(".")
+    assert example == 't["1e-3"].acc'
+    require_reachable(gates(f"{example} > 0", data=data))

@@ -1,6 +1,7 @@
 """Expressions are data: Python's parser reads them, an allow-list checks them, and nothing executes them."""
 
 import ast
+import re
 import warnings
 from collections.abc import Collection
 from dataclasses import dataclass, field
@@ -15,6 +16,17 @@ MAX_LENGTH = 2000
 MAX_DEPTH = 50
 CONSTANTS = {"true": True, "false": False}
 _SPELLINGS = str.maketrans({"\n": " ", "\r": " ", "\f": " ", "\xa0": " ", "≥": ">=", "≤": "<=", "−": "-"})
+_HABITS = {
+    r"[&|!](?!=)|\b(?:AND|OR|NOT)\b": "Write `and`, `or` and `not`",
+    r"\d\s*%": "Write a share as a plain number, such as 0.05",
+    r"\*\*|\^": "Write a power as a product, or with sqrt()",
+    r"\bin\b": "Join comparisons with `or`",
+    r"\.\w+\(": "Call a function by its plain name, as in mean(x)",
+    r"^[^(]*[^=<>!]=(?!=)": "Compare with ==, >= or <=",
+    r"^[^(]*\d,\d": "Write decimals with a point",
+}
+"""What people bring from Python, R and prose, and how it is written here."""
+_ODD_NAME = 'A name with spaces or signs in it, or a reserved one, is written table["name"]'
 _OPERATORS = (ast.Add, ast.Sub, ast.Mult, ast.Div, ast.USub, ast.UAdd, ast.Not)
 _COMPARISONS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq)
 
@@ -44,7 +56,7 @@ def parse(text: str, tables: Collection[str], metrics: Collection[str]) -> Expre
         with warnings.catch_warnings(action="error"):
             expression = Expression(text, ast.parse(text, mode="eval").body)
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-        hint = 'A column with spaces or a reserved name is written table["name"]'
+        hint = _habit(text) or _ODD_NAME
         raise ValueError(f"does not parse: {getattr(error, 'msg', 'nested too deeply')}. {hint}") from None
     waiting = [(expression.tree, 1)]
     while waiting:
@@ -73,9 +85,9 @@ def _admit(node: ast.expr, expression: Expression, tables: Collection[str], metr
             return []
         case ast.Name(id=name):
             advice = f"Write a column as {name}.field" if name in tables else did_you_mean(name, list(metrics))
-            raise ValueError(f"`{name}` is not a metric. {advice}")
+            raise ValueError(f"`{name}` is not a metric. {_split_name(node, expression) or advice}")
         case ast.Attribute() | ast.Subscript():
-            expression.columns[node] = _column(node, tables)
+            expression.columns[node] = _column(node, expression, tables)
             return []
         case ast.Call(func=ast.Name(id="count"), args=[ast.Name(id=name) as table], keywords=[]) if name in tables:
             expression.columns[table], expression.calls[node] = (name, ()), ([table], {})
@@ -91,13 +103,25 @@ def _admit(node: ast.expr, expression: Expression, tables: Collection[str], metr
             return [left, right]
         case ast.Compare(left=left, ops=ops, comparators=rest) if all(isinstance(op, _COMPARISONS) for op in ops):
             return [left, *rest]
-    raise ValueError(f"`{expression.source(node)[:60]}` is not allowed. Use + - * /, comparisons, and, or, not")
+    advice = _habit(expression.source(node)) or "Use + - * /, comparisons, and, or, not"
+    raise ValueError(f"`{expression.source(node)[:60]}` is not allowed. {advice}")
+
+
+def _habit(text: str) -> str | None:
+    unquoted = re.sub(r"""'[^']*'|"[^"]*\"""", "''", text)
+    return next((advice for pattern, advice in _HABITS.items() if re.search(pattern, unquoted)), None)
+
+
+def _split_name(node: ast.expr, expression: Expression) -> str | None:
+    """Advice where an unknown name is the end of one such as `t.min-max` or `t.eval/acc`."""
+    before = expression.text.encode()[: node.col_offset].decode()
+    return _ODD_NAME if re.search(r"\.[^\W\d]\w*[-/]$", before) else None
 
 
 def _arguments(name: str, call: ast.Call) -> tuple[list[ast.expr], dict[str, ast.expr]]:
     """Tell a call's operands from its options. In `ci_low(x, y)`, y is an operand. In `ci_low(x, 0.9)`, 0.9 is not."""
     if name not in FUNCTIONS:
-        raise ValueError(f"`{name}` is not a function. {did_you_mean(name, list(FUNCTIONS))}")
+        raise ValueError(f"`{name}` is not a function. Known: {', '.join(FUNCTIONS)}")
     function, operands = FUNCTIONS[name], list(call.args)
     options = {keyword.arg or "**": keyword.value for keyword in call.keywords}
     if len(options) < len(call.keywords):
@@ -118,7 +142,7 @@ def _arguments(name: str, call: ast.Call) -> tuple[list[ast.expr], dict[str, ast
     return operands, options
 
 
-def _column(node: ast.expr, tables: Collection[str]) -> tuple[str, Field]:
+def _column(node: ast.expr, expression: Expression, tables: Collection[str]) -> tuple[str, Field]:
     keys: list[str] = []
     while True:
         match node:
@@ -129,6 +153,7 @@ def _column(node: ast.expr, tables: Collection[str]) -> tuple[str, Field]:
             case ast.Name(id=table) if table in tables:
                 return table, tuple(keys)
             case ast.Name(id=table):
-                raise ValueError(f"`{table}` is not a table under `data`. {did_you_mean(table, list(tables))}")
+                advice = _split_name(node, expression) or did_you_mean(table, list(tables))
+                raise ValueError(f"`{table}` is not a table under `data`. {advice}")
             case _:
-                raise ValueError('a column is written table.field or table["field"]')
+                raise ValueError('a column is written table.field or table["field"]. To pick rows, use where()')

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
+from keyword import iskeyword
 
 from prereg_ledger.errors import InvalidInput, did_you_mean
 from prereg_ledger.gates.expressions import Expression, parse
@@ -106,9 +107,8 @@ def _unfiltered(node: ast.expr) -> ast.expr:
 def _check_paired(name: str, table: DataTable, value: str | None, column: Field) -> None:
     promised = table.promised.get(table.pair or "", ())
     if not column or (value is None and column_name(column) == loose_name(table.pair or "")):
-        example = (
-            f"{name}.{promised[0] if promised else 'VALUE'}.{value if value and value not in promised else 'FIELD'}"
-        )
+        words = [promised[0] if promised else "VALUE", value if value and value not in promised else "FIELD"]
+        example = name + "".join(f".{w}" if w.isidentifier() and not iskeyword(w) else f'["{w}"]' for w in words)
         problem = f"the table `{name}` is paired by `{table.pair}`, so each column starts with one of its values"
         raise InvalidInput(problem, f"Write it like {example}.")
     if value and promised:

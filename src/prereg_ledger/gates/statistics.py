@@ -119,7 +119,8 @@ def _interval(x: Numbers, y: Numbers | None, level: Decimal) -> tuple[Decimal, D
 
 def _is_constant(x: Numbers) -> bool:
     """Also where only the last digits of floats differ, as in 59/60 - 58/60 and 58/60 - 57/60."""
-    least, greatest = comparable([min(x), max(x)])
+    ends: Numbers = comparable([min(x), max(x)])
+    least, greatest = ends
     return least == greatest or greatest - least < min(_FLOAT_NOISE, abs(least).scaleb(-10))
 
 

@@ -156,7 +156,7 @@ def why_unknown(value: Value) -> str:
     if at is None:
         return f"the table `{value.table.name}` has no rows"
     if value.uncountable:
-        return f"no file has the column `{value.text}`"
+        return f"no file has the column `{value.text}`{value.table.known_columns}"
     return f"`{value.text}` is missing or NaN at {place(*value.table.place(value.field, value.rows[at]))}"
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal, localcontext
+from functools import cached_property
 from itertools import accumulate
 from typing import Any
 
@@ -12,7 +13,9 @@ from prereg_ledger.gates.tables.cells import Cell, Field, cell, column_name, loo
 from prereg_ledger.gates.tables.files import Rows, read_rows
 from prereg_ledger.gates.tables.request import Request, paired_value
 from prereg_ledger.ledger.protocol import PATH_FIELD, DataTable
+from prereg_ledger.text.visible import listed
 
+_COLUMNS_NAMED = 8
 Cache = dict[Any, Any]
 """What was read of each file. Its owner only keeps it between calls."""
 
@@ -51,9 +54,22 @@ class Table:
         cells = self._columns[self.request.split(field)[1]]
         return list(map(cells.__getitem__, self._paired_rows(field))) if cells and self._pairs else cells
 
+    def key_column(self, name: str) -> list[Cell]:
+        """The cells of a key column, before any pairing."""
+        return self._columns[tuple(name.split("."))] or []
+
     def place(self, field: Field, row: int) -> tuple[str, int]:
         """The file and line of a cell."""
         return _place(self._files, self._paired_rows(field)[row] if self._pairs else row)
+
+    @cached_property
+    def known_columns(self) -> str:
+        """The end of a message about a column that no file has."""
+        first = next((file for file in self._files if file.rows.size), None)
+        with suppress(InvalidInput):
+            if first and (names := [".".join(field)[:40] for field in first.rows.all_columns() if any(field)]):
+                return f"; {first.path} has {listed([f'`{name}`' for name in names], _COLUMNS_NAMED)}"
+        return ""
 
     def refuse_summaries(self, rows: Iterable[int]) -> None:
         """Raise InvalidInput if a row of means or totals is among these. One that `where` leaves out is harmless."""
