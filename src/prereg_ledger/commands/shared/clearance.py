@@ -1,9 +1,9 @@
 """Whether an experiment may start: its record is frozen, intact and in force."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from prereg_ledger.commands.shared.pins import repin_command
 from prereg_ledger.commands.shared.session import examine_head, find_study
 from prereg_ledger.commands.shared.writing import Writer
 from prereg_ledger.core import claims, protocols
@@ -19,7 +19,6 @@ from prereg_ledger.ledger import layout
 from prereg_ledger.ledger.entries import Run
 from prereg_ledger.rules.integrity import FETCH_BLOBS
 from prereg_ledger.text.pathspecs import pathspec
-from prereg_ledger.text.visible import quoted
 
 
 @dataclass(frozen=True)
@@ -50,8 +49,7 @@ def clear(repo: Repo, name: str, outputs: Sequence[str]) -> tuple[Writer, Study,
         admit = f'prereg amend {study.id} --kind admission -m "why it may now run"'
         raise Refusal(f"{study.id} is held", f"prereg cosign {study.id}" if unsigned else admit)
     if changed := changed_pins(writer, study, writer.disk):
-        here = os.path.relpath(repo.absolute(changed[0]), repo.start).replace(os.sep, "/")
-        fix = f'Put it back, or pin it again:\nprereg amend {study.id} --repin {quoted(here)} -m "why it changed"'
+        fix = f"Put it back, or pin it again:\n{repin_command(repo, study.id, changed)}"
         raise Refusal("this pinned file is not as it was frozen", fix, path=changed[0])
     if protocol and protocol.one_attempt:
         _require_first_attempt(writer, study, writer.globs(tuple(outputs)))
