@@ -161,3 +161,31 @@ def test_preview_of_a_frozen_record_reads_the_disk_and_the_amendments(lab):
 def test_wrong_use_of_preview(lab, flags, message, code):
     lab.write({"plan.md": with_keys(KEYS)})
     assert message in lab.refused("verdict", "plan.md", *flags, code=code)
+
+
+def test_new_draft_is_found_by_its_id(lab):
+    lab.prereg("new", "KNN", "--template", "ml")
+    assert "prereg verdict KNN.md --preview" in lab.refused("verdict", "KNN", code=2)
+    assert "Preview of KNN" in lab.prereg("verdict", "KNN", "--preview", code=3).words
+
+
+def test_preview_names_a_label_that_the_key_spells_otherwise(lab):
+    keys = "data: {t: {files: out/runs.csv, key: {set: [iris, breast-cancer], seed: [1, 2]}}}\n"
+    keys += "gates: [{id: g, verdict: V, when: mean(t.acc) > 0}]"
+    pilot = {"pilot/runs.csv": "set,seed,acc\niris,9,0.5\nbreast_cancer,9,0.7\n", "pilot/train.log": "done\n"}
+    lab.write({"plan.md": with_keys(keys), **pilot})
+    found = lab.prereg("verdict", "plan.md", "--preview", "--data", "t=pilot", "--format", "json").json
+    assert found["verdicts"] == {"primary": "V"} and len(found["notes"]) == 2
+    assert "`set` holds `breast_cancer`, which `key` does not promise" in found["notes"][1]
+
+
+def test_only_rows_that_can_be_compared_keep_their_long_digits():
+    table = "a,b\n0.0166666666666667,1\n0.0166666666666666,1\n0.2916666666666668,0.2916666666666666\n"
+    found = readable(verdict_on({"t.csv": table}, metrics={"x": "t.a", "y": "t.b", "wins": "count(x > y)"}))
+    assert found.metrics["x"] == ["0.0166667", "0.0166667", "0.2916666666666668"]
+
+
+def test_last_gate_is_not_said_to_need_all_claims_undecided(lab):
+    gates = "gates: [{id: a, verdict: V, when: t.a > 0, claims: [H1]}, {id: b, verdict: OPEN}]"
+    lab.write({"plan.md": with_keys(f"claims: [H1, H2]\ndata: {{t: t.csv}}\n{gates}"), "t.csv": "a\n1\n"})
+    assert "true b: OPEN where no gate above decides" in lab.prereg("verdict", "plan.md", "--preview").words

@@ -24,13 +24,15 @@ def verdict(id: str, repo: Directory = ".", *, preview: bool = False, data: Mapp
     try:
         study = find_study(judgement, opened.relative(id) if is_file and id not in judgement.studies else id)
     except PreregError:
-        if not is_file:
+        # `prereg new ID` writes the draft ID.md.
+        draft = id if is_file else f"{id}.md"
+        if not os.path.isfile(os.path.join(opened.start, draft)):
             raise
         if not preview:
-            raise PreregError(f"{id} is not frozen", f"prereg verdict {quoted(id)} --preview") from None
+            raise PreregError(f"{draft} is not frozen", f"prereg verdict {quoted(draft)} --preview") from None
         from prereg_ledger.commands.shared.preview import preview_draft
 
-        return preview_draft(opened, id, data or {})
+        return preview_draft(opened, draft, data or {})
     require_readable(judgement, study)
     if not (found := judgement.verdict(study)):
         raise Unproven(f"{study.id} has no gates", "Add `gates` in an amendment, before there are results.")

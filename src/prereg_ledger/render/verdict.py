@@ -57,10 +57,11 @@ def _print_gates(screen: Screen, verdict: Verdict) -> None:
         screen.text(phrases.value(observed) + why(name), 2, lead=f"{name} = ")
     screen.gap()
     printed = set(verdict.metrics)
+    otherwise = "where no gate above decides" if len(verdict.verdicts) > 1 else "if no gate above is true"
     for gate in verdict.gates:
         claims = f" for {', '.join(gate.claims)}" if gate.claims else ""
         outcome = (f"{phrases.value(gate.outcome):8}", "bold" if gate.outcome else "dim")
-        condition = f"if {gate.when}" if gate.when else "if no gate above is true"
+        condition = f"if {gate.when}" if gate.when else otherwise
         screen.text(f"{gate.id}: {gate.verdict}{claims} {condition}", 2, lead=outcome)
         for name, observed in gate.observed.items():
             if name not in printed:

@@ -1,9 +1,9 @@
 """A verdict's numbers, rounded for people, and its facts as the rows that LaTeX and CSV both give."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from decimal import Context, Decimal
+from itertools import pairwise, zip_longest
 from typing import Literal, NamedTuple
 
 from prereg_ledger.gates.tables.cells import cell
@@ -26,19 +26,15 @@ def readable(verdict: Verdict, digits: int = TEXT_DIGITS) -> Verdict:
     """A copy with its numbers rounded. One keeps more digits where it would meet or pass a threshold or another."""
     shown = [verdict.metrics, *(gate.observed for gate in verdict.gates)]
     thresholds = set(map(Decimal, verdict.thresholds))
-    numbers = {number for named in shown for value in named.values() for number in _numbers(value)}
-    marks = sorted(each for each in numbers | thresholds if each.is_finite())
+    room = _room([value for named in shown for value in named.values()], thresholds)
 
     def shorten(number: Decimal) -> Decimal:
         if number in thresholds or not number.is_finite():
             return number
         # Each number stays on its own side of the point halfway to its neighbours, so their order cannot change.
-        at = bisect_left(marks, number)
-        neighbours = marks[max(at - 1, 0) : at] + marks[bisect_right(marks, number) :][:1]
-        room = min((_EXACT.subtract(each, number).copy_abs() for each in neighbours), default=Decimal("Infinity"))
         for count in range(digits, MAX_DIGITS):
             short = rounded(number, count)
-            if _EXACT.multiply(2, _EXACT.subtract(short, number).copy_abs()) < room:
+            if _EXACT.multiply(2, _EXACT.subtract(short, number).copy_abs()) < room.get(number, Decimal("Infinity")):
                 return short
         return number
 
@@ -47,6 +43,19 @@ def readable(verdict: Verdict, digits: int = TEXT_DIGITS) -> Verdict:
 
     gates = [replace(gate, observed=each_of(gate.observed)) for gate in verdict.gates]
     return replace(verdict, metrics=each_of(verdict.metrics), gates=gates)
+
+
+def _room(values: list[Observed], thresholds: set[Decimal]) -> dict[Decimal, Decimal]:
+    """How far each number is from the nearest that it may be compared with. Columns are compared row by row."""
+    single = thresholds | {number for value in values if (number := _number(value)) is not None}
+    rows = zip_longest(*(map(_number, value) for value in values if isinstance(value, list)))
+    room: dict[Decimal, Decimal] = {}
+    for row in [(), *rows]:
+        marks = sorted(each for each in {*single, *row} if each is not None and each.is_finite())
+        for low, high in pairwise(marks):
+            gap = _EXACT.subtract(high, low)
+            room.update({each: min(gap, room.get(each, gap)) for each in (low, high)})
+    return room
 
 
 def rounded(number: Decimal, digits: int) -> Decimal:
@@ -96,10 +105,6 @@ def _number(value: Observed) -> Decimal | None:
     """A verdict holds its numbers as text. A label never reads as a number, or it would have been one."""
     found = cell(value) if isinstance(value, str) else None
     return found if isinstance(found, Decimal) else None
-
-
-def _numbers(value: Observed) -> list[Decimal]:
-    return [number for number in map(_number, value if isinstance(value, list) else [value]) if number is not None]
 
 
 def _with_numbers(value: Observed, change: Callable[[Decimal], Decimal]) -> Observed:

@@ -2,16 +2,21 @@
 
 import os
 import posixpath
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 
 from pydantic import ValidationError
 
 from prereg_ledger.core import claims, protocols
 from prereg_ledger.core.model import Study
-from prereg_ledger.errors import PreregError, Unproven, did_you_mean
+from prereg_ledger.errors import InvalidInput, PreregError, Unproven, did_you_mean
 from prereg_ledger.gates.decide import decide, undecided
+from prereg_ledger.gates.evaluate import exact_arithmetic
 from prereg_ledger.gates.lint import covered_thresholds, require_reachable
+from prereg_ledger.gates.program import compile_protocol
 from prereg_ledger.gates.tables import MAX_TABLE_BYTES
+from prereg_ledger.gates.tables.cells import literal
+from prereg_ledger.gates.tables.table import Cache, Table
 from prereg_ledger.git.repo import Repo
 from prereg_ledger.git.worktree import WorkingCopy
 from prereg_ledger.ledger import frontmatter
@@ -21,6 +26,7 @@ from prereg_ledger.records.summary import check_size, summarise
 from prereg_ledger.report.verdicts import Verdict
 from prereg_ledger.text import globs
 from prereg_ledger.text.canonical import canonical
+from prereg_ledger.text.visible import listed
 
 
 def preview_draft(repo: Repo, typed: str, pilots: Mapping[str, str]) -> Verdict:
@@ -55,24 +61,43 @@ def _preview(repo: Repo, record: str, protocol: Protocol, pilots: Mapping[str, s
         tables[name] = _pilot_table(repo, table, typed)
         if isinstance(table, DataTable) and (table.promised or table.rows is not None):
             notes.append(f"The pilot files of `{name}` were not held to its promised rows.")
-    protocol = protocol.model_copy(update={"data": tables})
+    planned, protocol = protocol, protocol.model_copy(update={"data": tables})
     disk, plain = WorkingCopy(repo), protocol.table_globs
     on_disk = disk.files_near(plain.values())
     paths = {name: claims.candidates([glob], on_disk) for name, glob in plain.items()}
-    absent = {name: f"no file on disk matches `{plain[name]}`" for name, listed in paths.items() if not listed}
-    large = [
-        path for listed in paths.values() for path in listed if os.path.getsize(repo.absolute(path)) > MAX_TABLE_BYTES
-    ]
+    absent = {name: f"no file on disk matches `{plain[name]}`" for name, each in paths.items() if not each}
+    large = [path for each in paths.values() for path in each if os.path.getsize(repo.absolute(path)) > MAX_TABLE_BYTES]
     if absent and (len(absent) == len(paths) or absent.keys() & pilots.keys()):
-        found = undecided(record, protocol, "; ".join(absent.values()) + ". Name pilot files with --data NAME=GLOB")
+        advice = "" if absent.keys() <= pilots.keys() else ". Name pilot files with --data NAME=GLOB"
+        found = undecided(record, protocol, "; ".join(absent.values()) + advice)
     elif large:
         found = undecided(record, protocol, f"{large[0]}: past the limit of {MAX_TABLE_BYTES // 2**20} MiB for a table")
     else:
-        files = {name: {path: disk.raw(path) or b"" for path in listed} for name, listed in paths.items()}
-        found = decide(record, protocol, files)
+        files = {name: {path: disk.raw(path) or b"" for path in each} for name, each in paths.items()}
+        cache: Cache = {}
+        found = decide(record, protocol, files, cache)
+        for name in pilots:
+            notes += _unpromised_labels(planned.data[name], protocol, name, files[name], cache)
         notes += [f"The table `{name}` is empty: {why}." for name, why in absent.items()]
     found.preview, found.notes = True, notes
     return found
+
+
+def _unpromised_labels(
+    planned: str | DataTable, protocol: Protocol, name: str, files: dict[str, bytes], cache: Cache
+) -> Iterator[str]:
+    """A pilot has its own seeds. A word that the key lacks may be a spelling that the real run will write too."""
+    if isinstance(planned, str) or not planned.promised:
+        return
+    with exact_arithmetic(), suppress(InvalidInput):
+        table = Table(compile_protocol(protocol).requests[name], files, cache)
+        for column, values in planned.promised.items():
+            cells = set(table.key_column(column)) - set(map(literal, values))
+            if words := sorted(f"`{each[:40]}`" for each in cells if isinstance(each, str)):
+                yield (
+                    f"The pilot's `{column}` holds {listed(words)}, which `key` does not promise. "
+                    "Real results with such a row would give no verdict."
+                )
 
 
 def _pilot_table(repo: Repo, table: str | DataTable, typed: str) -> DataTable:
@@ -81,6 +106,8 @@ def _pilot_table(repo: Repo, table: str | DataTable, typed: str) -> DataTable:
         files = "/" + repo.relative(typed) if os.path.isabs(typed) else typed
         is_folder = os.path.isdir(os.path.join(repo.start, typed))
         files = globs.normalise(files + "/" * is_folder, repo.prefix)
+        if is_folder and (alike := _named_alike(repo, files, table)):
+            files = alike
         if isinstance(table, str):
             return DataTable(files=files)
         if (field := PATH_FIELD.search(table.files)) and not PATH_FIELD.search(files):
@@ -96,3 +123,12 @@ def _pilot_table(repo: Repo, table: str | DataTable, typed: str) -> DataTable:
         raise PreregError(
             f"--data: {problem}", "Give a glob of files in the repository; they may be ignored."
         ) from None
+
+
+def _named_alike(repo: Repo, folder: str, table: str | DataTable) -> str | None:
+    """The glob of the folder's files that are named like the table's own, if it has any. Logs stay out that way."""
+    own = table if isinstance(table, str) else table.files
+    if PATH_FIELD.search(own) or own.endswith("/"):
+        return None
+    glob = posixpath.join(folder, "**", posixpath.basename(own))
+    return glob if globs.select([glob], WorkingCopy(repo).files_near([glob])) else None
