@@ -4,7 +4,7 @@ import html
 import re
 
 import pytest
-from documents import word
+from documents import latex, word
 from lab import EDITED, PLAN, block, needs, numbers, override, with_keys
 
 from prereg_ledger.render import page as page_module
@@ -167,3 +167,46 @@ def test_an_audit_measures_edits_from_the_registered_version(lab):
     page = page_of(lab, "audit", "--pair", "PREREG.md", "out")
     assert re.findall(r"<del>([\d.]+)</del>", page) == ["0.05"] and "before the results were committed" in page
     assert "rewritten or removed after it was registered" in page and "with or after a result" not in page
+
+
+def pasted(lab, explanation):
+    (command,) = [command for said, command in commands_of(page_of(lab)) if said.startswith(explanation)]
+    return lab.spawn("sh", "-c", command).out
+
+
+def test_the_git_commands_show_included_files_and_blocks_beside_the_plan(lab):
+    lab.write({"bars.tex": "Accept at 0.05.\n"})
+    lab.freeze(latex("\\input{bars}"), "plan.tex")
+    lab.prereg("amend", "S", "-m", "The sample grows.")
+    lab.commit({"bars.tex": "Accept at 0.01.\n"})
+    assert pasted(lab, "Print bars.tex") == "Accept at 0.05.\n"
+    later = pasted(lab, "Print every later change")
+    assert "[-0.05.-]{+0.01.+}" in later and "The sample grows." in later
+
+
+@pytest.mark.parametrize("in_lfs", [False, pytest.param(True, marks=needs("git-lfs"))])
+def test_a_word_plan_is_read_on_the_page_and_saved_by_its_command(lab, in_lfs):
+    if in_lfs:
+        lab.git("lfs", "install", "--local")
+        lab.git("lfs", "track", "*.docx")
+        lab.commit({})
+    plan = word("# Naps", "We test 120 people.")
+    freeze = lab.freeze(plan, "my plan.docx")
+    lab.commit({"my plan.docx": word("# Naps", "We test 80 people.")})
+    page = page_of(lab)
+    assert "We test 120 people." in page and "<del>120</del> <ins>80</ins>" in page
+    assert pasted(lab, "Save the plan") == ""
+    assert (lab.path / f"{freeze[:7]}-my plan.docx").read_bytes() == plan
+
+
+def test_a_number_that_a_manuscript_changed_is_named_beside_the_stamp(lab):
+    lab.freeze(snapshot=True)
+    lab.append("\nIt rose by 0.3.\n")
+    assert "text of the frozen" not in page_of(lab) and "number of the frozen" not in page_of(lab)
+    changed = lab.commit({"plan.md": EDITED})
+    lab.result()
+    assert '"note">manuscript replaces or removes a number' in page_of(lab)
+    for format in "html", "markdown", "text":
+        assert "s manuscript replaces or removes a number" in lab.prereg("status", "S", "--format", format).words
+    assert lab.prereg("status", "--format", "csv").out.strip().endswith(changed[:7])
+    assert "{+0.01+}" in pasted(lab, "Print every later change to the manuscript")

@@ -1,5 +1,7 @@
 """The statement for a paper."""
 
+import html
+
 import pytest
 from documents import word
 from lab import EDITED, PLAN, block, numbers, with_keys
@@ -52,7 +54,7 @@ def test_an_audit_gives_the_hypothesis_that_came_first_and_what_changed(lab):
     lab.commit({"plan.md": PLAN})
     lab.commit({"plan.md": EDITED.replace("improves", "affects"), "out/r.txt": numbers("r")})
     statement = statement_of(lab, "audit", "--pair", "plan.md", "out")
-    (row,) = [line for line in statement.split("\n") if "Edit to the text" in line]
+    _, row = [line for line in statement.split("\n") if "Edit to the text" in line]
     assert "- H1: A nap improves recall." in statement and "at least 0.05 | " in row and "at least 0.01 | " in row
 
 
@@ -95,3 +97,23 @@ def test_a_file_that_was_saved_again_is_not_called_an_edited_text(lab):
     assert "A frozen file was changed, and remains so; the words" in statement_of(lab)
     lab.commit({"plan.docx": word("We test 80 people.")})
     assert "The frozen text was edited, and remains so." in statement_of(lab)
+
+
+def test_a_gate_that_moved_stands_beside_its_old_wording(lab):
+    lab.freeze(with_keys(KEYS))
+    gates = "gates: [{id: win, verdict: ACCEPT, when: accuracy >= 0.7}, {id: lose, verdict: REJECT}]"
+    lab.append(block(words=f"The bar was too high.\n\n```prereg\n{gates}\ndue: 2099-01-01\n```"))
+    old, new = (f"ACCEPT if accuracy >= {bar}; otherwise REJECT" for bar in (0.8, 0.7))
+    statement = statement_of(lab)
+    assert "| The bar was too high. Restates the due date. | none | 2099-01-01 |" in statement
+    assert f"| Restates the decision rules. | {old} | {new} |" in statement
+    assert f'"Planned">{html.escape(old)}</td>' in lab.prereg("status", "--format", "html").out
+
+
+def test_each_edited_paragraph_is_a_row_under_its_own_heading(lab):
+    plan = "# Naps\n\n## Aim\n\nIt is new.\n\nA gain of {} words.\n\n## Sample\n\nWe test {} people.\n\nThe end.\n"
+    lab.freeze(plan.format(5, 120))
+    lab.commit({"plan.md": plan.format(3, 80)})
+    statement = statement_of(lab)
+    assert "| Under “Aim” | A gain of 5 words. | A gain of 3 words. |" in statement
+    assert "| Under “Sample” | We test 120 people. | We test 80 people. |" in statement

@@ -15,6 +15,7 @@ _NUMBER = re.compile(
     r"|fifty|sixty|seventy|eighty|ninety|hundred|thousand|million|half)\b",
     re.I,
 )
+_BLANK_LINE = re.compile(r"\s*\n[ \t]*\n\s*")
 _CONTEXT_WORDS = 12
 _WORDS_KEPT = 5
 """How many words stay on each side of a change or a number, where a text must be shortened."""
@@ -68,13 +69,32 @@ class Change:
 
 
 def compare(edit: Edit) -> Change:
-    headings = [line for line in scan(edit.after.split("\n")) if line.level]
+    lines = edit.after.split("\n")
+    headings = [line for line in scan(lines) if line.level]
+    titles = {lines[line.at].strip(): plain(line.text) for line in headings}
     starts = [line.at + 1 for line in headings]
-    passages = []
+    passages: list[Passage] = []
     for hunk in word_diff(edit.before, edit.after, _CONTEXT_WORDS):
         above = bisect_right(starts, hunk.new_line)
-        passages.append(Passage(plain(headings[above - 1].text) if above else "", hunk.spans))
+        passages += _by_paragraph(plain(headings[above - 1].text) if above else "", hunk.spans, titles)
     return Change(edit, passages)
+
+
+def _by_paragraph(heading: str, spans: tuple[Span, ...], titles: dict[str, str]) -> Iterator[Passage]:
+    """Parts a hunk where unchanged text has a blank line. `titles` gives the title for each line that is a heading."""
+    current: list[Span] = []
+    latest = heading
+    for at, span in enumerate(spans):
+        if at and span.kind != "removed":
+            latest = next((titles[line] for line in reversed(span.text.split("\n")) if line in titles), latest)
+        first, *others = _BLANK_LINE.split(span.text) if span.kind == "same" else [span.text]
+        current.append(replace(span, text=first))
+        if others:
+            if at:
+                yield Passage(heading, tuple(current))
+            heading, current = latest, [replace(span, text=others[-1])]
+    if any(span.kind != "same" for span in current):
+        yield Passage(heading, tuple(current))
 
 
 def changes_within(edits: list[list[Edit]], budget: int) -> list[list[Change]]:

@@ -4,18 +4,18 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from prereg_ledger.ledger.deviations import read_deviations
+from prereg_ledger.ledger.deviations import FIELDS, Deviation, read_deviations
 from prereg_ledger.render import phrases
 from prereg_ledger.render.changes import Change
 from prereg_ledger.render.phrases import Study, short
-from prereg_ledger.report.evidence import Edit, Evidence
+from prereg_ledger.report.evidence import Edit, Evidence, RestatedKey
 from prereg_ledger.report.findings import Finding
 from prereg_ledger.report.model import BlockReport
 from prereg_ledger.text.lines import RULE, scan
 from prereg_ledger.text.visible import counted, listed
 
 _NEW_SECTION_WORDS = 60
-_KEYS_FENCE = re.compile(r"^```prereg\n((?:(?!```).*\n)*)```$", re.M)
+_KEYS_FENCE = re.compile(r"^ *(```+|~~~+) *prereg *\n(?:.*\n)*? *\1[`~]* *$", re.M)
 
 
 class Row(NamedTuple):
@@ -34,9 +34,10 @@ class Row(NamedTuple):
 def rows_of(study: Study, evidence: Evidence, changes: list[Change]) -> list[Row]:
     """The blocks that change the plan, then the edits to its text. A note is no deviation."""
     rows: list[Row] = []
-    for block, text in zip(study.record.blocks, evidence.studies[study.record.id].block_texts, strict=True):
+    details = evidence.studies[study.record.id]
+    for block, text, restated in zip(study.record.blocks, details.block_texts, details.restated, strict=True):
         if is_deviation(block):
-            rows += _block_rows(study, block, text, evidence)
+            rows += _block_rows(study, block, deviations_in(body_of(text, block), restated), evidence)
     for change in changes:
         rows += _edit_rows(study, change, evidence)
     return rows
@@ -71,23 +72,39 @@ def body_of(text: str, block: BlockReport) -> str:
 
 def edit_timing(study: Study, edit: Edit) -> str:
     if edit.is_snapshot:
-        return "since the freeze"
+        return "between the freeze and this date"
     if together := [result.path for result in study.results if result.introduced == edit.commit]:
         return f"in the same commit as {'the outcome' if together == [edit.path] else listed(together, 2)}"
     return "before the results were committed" if edit.timing == "before-results" else phrases.TIMINGS[edit.timing]
 
 
-def _block_rows(study: Study, block: BlockReport, text: str, evidence: Evidence) -> Iterator[Row]:
+def deviations_in(body: str, restated: list[RestatedKey]) -> list[Deviation]:
+    """What a block's body reports. Each key that it restates is one more, with its old and new wording."""
+    if not restated:
+        return read_deviations(body)
+    keys = [Deviation(f"Restates the {phrases.key_name(each.key)}.", each.before, each.after) for each in restated]
+    written = [each for each in read_deviations(_KEYS_FENCE.sub("", body, count=1)) if any(each)]
+    if len(written) == 1 and not (written[0].planned or written[0].actual):
+        first, *keys = keys
+        text = f"{written[0].text} {first.text}".strip()
+        written = [written[0]._replace(text=text, planned=first.planned, actual=first.actual)]
+    return written + keys
+
+
+def filled_fields(found: list[Deviation]) -> list[str]:
+    return [name for name in FIELDS if any(getattr(each, name.lower()) for each in found)]
+
+
+def _block_rows(study: Study, block: BlockReport, found: list[Deviation], evidence: Evidence) -> Iterator[Row]:
     place = block.path, block.line
     late = (each for each in study.findings if each.rule == "late-amendment" and (each.path, each.line) == place)
     disclosed = next((each.reason for each in late if each.reason), "")
-    body = _KEYS_FENCE.sub(r"New settings: \1", body_of(text, block))
-    for each in read_deviations(body or f"See {block.path}."):
+    for each in found:
         yield Row(
             evidence.day(block.commit),
             block.kind.capitalize(),
             phrases.block_timing(block),
-            each.text,
+            each.text if any(each) else f"See {block.path}.",
             each.planned,
             each.actual,
             " ".join(filter(None, [each.reason, disclosed])),

@@ -11,7 +11,6 @@ from prereg_ledger.text.visible import counted, listed
 
 TOPICS = ("verdict", "additions", "results", "plan")
 _NAMED = 5
-_KEYS = {"gates": "decision rules", "pins": "pinned files", "data": "data to be read", "due": "due date"}
 _TIMESTAMPS = {
     "valid": "vouches that the frozen text existed by {time}",
     "unchecked": "gives the time {time} for the frozen text; its signature was not checked",
@@ -120,7 +119,7 @@ def _additions(study: Study) -> Iterator[Fact]:
         sentence += when.get(timing, "at a point that this copy of the history cannot show")
         if keys:
             brief += f" (restates {listed(keys)})"
-            sentence += f", restating the {listed([_KEYS.get(key, f'setting “{key}”') for key in keys])}"
+            sentence += f", restating the {listed([phrases.key_name(key) for key in keys])}"
         yield Fact("additions", brief, f"{sentence}.")
 
 

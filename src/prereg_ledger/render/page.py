@@ -10,7 +10,6 @@ from markupsafe import Markup
 from prereg_ledger import __version__
 from prereg_ledger.core.stamp import STAMPS
 from prereg_ledger.errors import place
-from prereg_ledger.ledger.deviations import read_deviations
 from prereg_ledger.render import deviations, drawing, phrases, reproduce, reviewing
 from prereg_ledger.render.account import account
 from prereg_ledger.render.changes import Change, changes_within, fair_share
@@ -98,7 +97,7 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    functions = account, counted, facts, listed, place, quoted, readable, read_deviations, shorten, unwrapped
+    functions = account, counted, facts, listed, place, quoted, readable, shorten, unwrapped
     environment.globals.update({function.__name__: function for function in functions})
     environment.globals.update(
         deviations=deviations,

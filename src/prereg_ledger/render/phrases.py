@@ -48,6 +48,13 @@ _DRIFTS = {
     "inserted": "text was inserted into the plan",
     "rewritten": "the plan was rewritten",
 }
+_KEYS = {
+    "gates": "decision rules",
+    "metrics": "measures",
+    "pins": "pinned files",
+    "data": "data to be read",
+    "due": "due date",
+}
 _NAMED_CLAIMS = 4
 
 
@@ -184,6 +191,10 @@ def verdicts_in_prose(by_claim: dict[str, str | None]) -> str:
 
 def verdict_of(record: RecordReport) -> str:
     return verdicts(record.verdict.verdicts, brief=True) if record.verdict and record.stamp else ""
+
+
+def key_name(key: str) -> str:
+    return _KEYS.get(key, f"setting “{key}”")
 
 
 def block_name(block: BlockReport) -> str:

@@ -1,17 +1,19 @@
 """The plain git commands with which a reader can check a study without this tool."""
 
+import posixpath
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from prereg_ledger.core.stamp import Relation
 from prereg_ledger.ledger import layout
-from prereg_ledger.render.phrases import Study
-from prereg_ledger.report.evidence import PlanText
+from prereg_ledger.render.phrases import Study, short
+from prereg_ledger.report.evidence import PlanText, StudyEvidence
 from prereg_ledger.report.model import ResultReport
-from prereg_ledger.text.visible import quoted
+from prereg_ledger.text.visible import listed, quoted
 
 _GIT = "git --no-replace-objects --literal-pathspecs"
 _RESULTS = 3
+_FILES = 10
 _ORDER_OF_COMMITS: dict[Relation, str] = {
     "strict-ancestor": "It prints the plan's commit, {plan}: the plan came first.",
     "result-first": "It prints the result's commit, {result}: the result came first.",
@@ -27,9 +29,11 @@ class Step(NamedTuple):
     command: str
 
 
-def steps(study: Study, plan: PlanText, head: str) -> Iterator[Step]:
-    record = study.record
-    yield Step("Print the plan as it stood.", f"{_GIT} show {quoted(f'{_abbreviated(plan.commit)}:{plan.path}')}")
+def steps(study: Study, details: StudyEvidence, head: str) -> Iterator[Step]:
+    record, plan = study.record, details.plan
+    yield _frozen_file(plan, "the plan")
+    for file in details.other_files[:_FILES]:
+        yield _frozen_file(file, file.path)
     if not study.audited:
         yield _additions("froze it", head, [layout.freeze_path(record.id)])
     if study.audited or record.adopted:
@@ -39,10 +43,30 @@ def steps(study: Study, plan: PlanText, head: str) -> Iterator[Step]:
         cases.setdefault((result.relation, result.freeze, result.introduced), result)
     for result in list(cases.values())[:_RESULTS]:
         yield from _result_steps(study, result, head)
-    paths = " ".join(map(quoted, sorted({plan.path, record.path})))
-    span = f"{_abbreviated(plan.commit)}..{_abbreviated(head)}"
-    command = f"{_GIT} log -p -m --word-diff --full-history {span} -- {paths}"
-    yield Step("Print every later change to the plan. With none, it prints nothing.", command)
+    yield from _later_changes(study, details, head)
+
+
+def _frozen_file(file: PlanText, name: str) -> Step:
+    source = quoted(f"{_abbreviated(file.commit)}:{file.path}")
+    if file.is_text:
+        return Step(f"Print {name} as it stood.", f"{_GIT} show {source}")
+    copy = f"{short(file.commit)}-{posixpath.basename(file.path)}"
+    explanation = f"Save {name} as it stood, as {copy}, and open that file."
+    return Step(explanation, f"{_GIT} cat-file --filters {source} > {quoted(copy)}")
+
+
+def _later_changes(study: Study, details: StudyEvidence, head: str) -> Iterator[Step]:
+    record, files = study.record, [details.plan, *details.other_files]
+    paths = {record.path, *record.files, *(file.path for file in files), *(block.path for block in record.blocks)}
+    paths.update(edit.path for edit in details.edits if not edit.is_snapshot)
+    span = f"{_abbreviated(details.plan.commit)}..{_abbreviated(head)}"
+    log = f"{_GIT} log -p -m --word-diff --full-history {span} --"
+    explanation = "Print every later change and addition to the plan. With none, it prints nothing."
+    if binary := [file.path for file in files if not file.is_text]:
+        explanation += f" Of {listed(binary)}, git shows only that the file changed, and not its words."
+    yield Step(explanation, " ".join([log, *map(quoted, sorted(filter(None, paths)))]))
+    if manuscript := [edit.path for edit in details.edits if edit.is_snapshot]:
+        yield Step("Print every later change to the manuscript.", " ".join([log, *map(quoted, manuscript)]))
 
 
 def _result_steps(study: Study, result: ResultReport, head: str) -> Iterator[Step]:

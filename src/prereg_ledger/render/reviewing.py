@@ -1,7 +1,8 @@
 """Sentences that the page and the statement share. They are for a reader who knows neither git nor this tool."""
 
 from prereg_ledger.render import phrases
-from prereg_ledger.render.facts import briefs
+from prereg_ledger.render.changes import Change
+from prereg_ledger.render.facts import Fact, briefs
 from prereg_ledger.render.phrases import Study, short
 from prereg_ledger.report.evidence import Evidence
 from prereg_ledger.report.findings import DECLARED, Finding
@@ -60,7 +61,7 @@ def _counts(findings: list[Finding]) -> str:
     return listed(phrases.finding_counts(findings).split(", "))
 
 
-def to_note(study: Study) -> list[str]:
+def to_note(study: Study, changes: list[Change]) -> list[str]:
     """The overview's remarks on a study, in words instead of rule names."""
     record = study.record
     notes = [] if record.state == "frozen" or record.superseded_by else [record.state.replace("held", "on hold")]
@@ -77,8 +78,22 @@ def to_note(study: Study) -> list[str]:
         if finding.disclosed or finding.rule not in _NOTED_ALREADY:
             what = "file changed, same words" if phrases.changes_no_word(finding) else finding.rule.replace("-", " ")
             notes.append(f"{what} ({phrases.standing(finding)})")
+    if fact := manuscript_fact(changes):
+        notes.append(fact.brief)
     notes += briefs(study)
     return list(dict.fromkeys(notes))
+
+
+def manuscript_fact(changes: list[Change]) -> Fact | None:
+    """What a manuscript has lost of its frozen copy. The stamp says nothing of that."""
+    passages = [each for change in changes if change.edit.is_snapshot for each in change.passages]
+    if not any(passage.words("removed") for passage in passages):
+        return None
+    if any(passage.replaces_number for passage in passages):
+        what = "replaces or removes a number of the frozen copy"
+    else:
+        what = "rewords or removes text of the frozen copy"
+    return Fact("plan", f"manuscript {what}", f"Today's manuscript {what}.")
 
 
 def plan_title(study: Study) -> str:

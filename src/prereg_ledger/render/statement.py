@@ -11,7 +11,7 @@ from prereg_ledger.records.model import Item
 from prereg_ledger.records.reader import read_plan
 from prereg_ledger.render import deviations, phrases, reviewing
 from prereg_ledger.render.account import account
-from prereg_ledger.render.changes import changes_within
+from prereg_ledger.render.changes import Change, changes_within
 from prereg_ledger.render.facts import TOPICS, facts
 from prereg_ledger.render.markdown import bullets, literal, paragraph, table, with_links
 from prereg_ledger.render.phrases import Study, short
@@ -57,6 +57,9 @@ def _study(study: Study, evidence: Evidence) -> Iterator[str]:
     said: dict[str, list[str]] = {topic: [] for topic in TOPICS}
     for fact in facts(study):
         said[fact.topic].append(fact.sentence)
+    (changes,) = changes_within([details.edits], _CHANGE_BUDGET)
+    if manuscript := reviewing.manuscript_fact(changes):
+        said["plan"].append(manuscript.sentence)
     title = record.title or record.id
     yield f"### {literal(title if record.id in title or study.audited else f'{title} ({record.id})')}"
     stamp = f"The study counts as {record.stamp}." if record.stamp else ""
@@ -77,7 +80,7 @@ def _study(study: Study, evidence: Evidence) -> Iterator[str]:
         paths = [result.path for result in study.results if not result.deleted]
         files = f"The results are in {listed(paths)}." if paths else ""
         yield f"**Results and runs.** {paragraph(' '.join([files, *said['results']]))}"
-    yield from _deviations(study, evidence, said["additions"])
+    yield from _deviations(study, evidence, changes, said["additions"])
     others = [
         f"{phrases.block_name(block).capitalize()} ({phrases.block_timing(block)}): "
         + (_flat(deviations.body_of(text, block)) or f"see {block.path}.")
@@ -145,9 +148,8 @@ def _gate(gate: GateReport, verdict: Verdict) -> list[str]:
     ]
 
 
-def _deviations(study: Study, evidence: Evidence, sentences: list[str]) -> Iterator[str]:
-    edits = evidence.studies[study.record.id].edits
-    rows = deviations.rows_of(study, evidence, changes_within([edits], _CHANGE_BUDGET)[0])
+def _deviations(study: Study, evidence: Evidence, changes: list[Change], sentences: list[str]) -> Iterator[str]:
+    rows = deviations.rows_of(study, evidence, changes)
     if not rows:
         none = "None was added to the plan." if study.checked else "This copy of the history cannot show them."
         yield f"**Amendments and deviations.** {paragraph(' '.join([*sentences, none]))}"

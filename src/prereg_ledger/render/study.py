@@ -2,14 +2,16 @@
 
 from prereg_ledger.render import phrases
 from prereg_ledger.render.account import account
+from prereg_ledger.render.changes import compare
 from prereg_ledger.render.facts import facts
 from prereg_ledger.render.findings import print_findings
 from prereg_ledger.render.graph import print_graph
+from prereg_ledger.render.reviewing import manuscript_fact
 from prereg_ledger.render.screen import STYLES, Screen, styled
 from prereg_ledger.render.verdict import print_verdict
 from prereg_ledger.report.evidence import Evidence
 from prereg_ledger.report.model import RecordReport, ResultReport
-from prereg_ledger.text.visible import counted, listed, one_line, shorten
+from prereg_ledger.text.visible import counted, listed, one_line, quoted, shorten
 
 _LISTED = 10
 _STAMP_WIDTH = 14
@@ -30,6 +32,9 @@ def print_study(screen: Screen, evidence: Evidence) -> None:
     for fact in facts(study):
         if fact.sentence and fact.topic in ("plan", "results"):
             screen.text(fact.sentence, lead="- ")
+    if manuscript := manuscript_fact([compare(edit) for edit in details.edits if edit.is_snapshot]):
+        screen.text(manuscript.sentence, lead="- ")
+        screen.advice(f"prereg diff {quoted(record.id)}", 2)
     screen.gap()
     print_graph(screen, details.nodes, evidence)
     if details.left_out:

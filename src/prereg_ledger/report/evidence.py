@@ -32,6 +32,17 @@ class PlanText:
     commit: str
     text: str
     note: str = ""
+    is_text: bool = True
+    """False where git holds bytes, as of a Word file, or only a Git LFS pointer."""
+
+
+@dataclass
+class RestatedKey:
+    """A key of the protocol, in words, before and after a block that restates it."""
+
+    key: str
+    before: str
+    after: str
 
 
 @dataclass
@@ -45,7 +56,7 @@ class Edit:
     timing: Timing
     note: str = ""
     is_snapshot: bool = False
-    """It compares a snapshot with the file that goes on changing. That is no fault."""
+    """It compares a snapshot with the file that goes on changing. `commit` last changed that. It is no fault."""
 
 
 @dataclass
@@ -60,6 +71,8 @@ class StudyEvidence:
     block_texts: list[str]
     """One for each of the record's blocks, in their order."""
     edits: list[Edit]
+    restated: list[list[RestatedKey]]
+    """One list for each of the record's blocks."""
 
 
 class CommitDetails(NamedTuple):

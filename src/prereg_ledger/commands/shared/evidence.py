@@ -1,5 +1,6 @@
 """Gathers what a reviewer is shown beyond the report."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from prereg_ledger.git import details
@@ -19,12 +20,13 @@ def gather_evidence(
     if not (detailed or anonymous):
         return evidence
     from prereg_ledger.commands.shared.study_evidence import study_evidence
+    from prereg_ledger.git.caches import read_cached
 
     results, findings = report.results_by_record(), report.findings_by_record()
     for record in report.records:
         study = judgement.studies[record.id]
         evidence.studies[record.id] = study_evidence(
-            judgement.moves, study, record, results[record.id], findings[record.id]
+            judgement.moves, partial(read_cached, repo), study, record, results[record.id], findings[record.id]
         )
     evidence.commits = details.describe(repo, _dated_commits(evidence))
     remotes = details.remotes(repo)
