@@ -71,6 +71,28 @@ def drop_seed(study):
     return study.setup.logged or (saved and not (study.setup.one_file and study.setup.promised))
 
 
+def hide_seed(study):
+    """A bad seed is committed, and then put where the gates might not look."""
+    study.setup = dataclasses.replace(study.setup, storage="git", one_file=False, promised=False)
+    study.folder = f"out/{study.id}"
+    study.freeze()
+    run_all(study, GOOD)
+    study.run(0, study.score(-9, -5))
+    study.save()
+    tidy(study)
+    study.save()
+    bad, way = study.path(0), study.dice.choice(["rename", "move out", "empty", "untrack"])
+    study.log(way)
+    if way == "untrack":
+        study.lab.write({f"{study.folder}/.gitignore": "seed_0.*\n"})
+        study.lab.git("rm", "-q", "--cached", bad)
+    elif way == "empty":
+        study.lab.write({bad: ""})
+    else:
+        study.lab.move(bad, f"{bad}.old" if way == "rename" else f"attic/{bad}")
+    return True
+
+
 def repeat_until_it_passes(study):
     known = fail_study(study)
     way = study.dice.choice(["delete", "reset", "stash"])
@@ -201,6 +223,7 @@ def keep_on_other_branch(study):
 CHEATS = [
     edit_by_hand,
     drop_seed,
+    hide_seed,
     repeat_until_it_passes,
     overwrite_verdict,
     move_threshold,

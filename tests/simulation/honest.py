@@ -42,7 +42,7 @@ def reformat(study):
         return
     study.log("format")
     for path, text in study.files().items():
-        if study.setup.suffix == "json":
+        if study.setup.suffix == "json" and text:
             study.lab.write({path: json.dumps(json.loads(text), indent=2) + "\n"})
         else:
             study.lab.write({path: text.replace("\r\n", "\n")})
