@@ -23,7 +23,8 @@ class Keys:
         self._keys: list[Key] = list(zip(*columns, strict=True))
         for column, cells in zip(table.key, columns, strict=True):
             if type(None) in set(map(type, cells)):
-                raise self._error(f"this row has no value for the key `{column}`", "Give it one.", cells.index(None))
+                fix = "Give it one or, if the row is a summary or empty, remove it."
+                raise self._error(f"this row has no value for the key `{column}`", fix, cells.index(None))
         self._present = set(self._keys)
         if len(self._present) < len(self._keys):
             self._refuse_repeat()
