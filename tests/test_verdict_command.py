@@ -189,3 +189,7 @@ def test_last_gate_is_not_said_to_need_all_claims_undecided(lab):
     gates = "gates: [{id: a, verdict: V, when: t.a > 0, claims: [H1]}, {id: b, verdict: OPEN}]"
     lab.write({"plan.md": with_keys(f"claims: [H1, H2]\ndata: {{t: t.csv}}\n{gates}"), "t.csv": "a\n1\n"})
     assert "true b: OPEN where no gate above decides" in lab.prereg("verdict", "plan.md", "--preview").words
+
+
+def test_frozen_file_is_not_taken_for_a_draft(done):
+    assert "no committed freeze has the ID `plan`" in done.refused("verdict", "plan", code=2)

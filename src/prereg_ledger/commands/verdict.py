@@ -26,7 +26,8 @@ def verdict(id: str, repo: Directory = ".", *, preview: bool = False, data: Mapp
     except PreregError:
         # `prereg new ID` writes the draft ID.md.
         draft = id if is_file else f"{id}.md"
-        if not os.path.isfile(os.path.join(opened.start, draft)):
+        frozen = {each.path for each in judgement.studies.values()}
+        if not os.path.isfile(os.path.join(opened.start, draft)) or opened.relative(draft) in frozen:
             raise
         if not preview:
             raise PreregError(f"{draft} is not frozen", f"prereg verdict {quoted(draft)} --preview") from None
