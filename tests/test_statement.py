@@ -3,7 +3,7 @@
 import html
 
 import pytest
-from documents import word
+from documents import latex, word
 from lab import EDITED, PLAN, block, numbers, with_keys
 from markdown_it import MarkdownIt
 
@@ -117,3 +117,22 @@ def test_each_edited_paragraph_is_a_row_under_its_own_heading(lab):
     statement = statement_of(lab)
     assert "| Under “Aim” | A gain of 5 words. | A gain of 3 words. |" in statement
     assert "| Under “Sample” | We test 120 people. | We test 80 people. |" in statement
+
+
+def test_a_threshold_is_quoted_as_its_whole_sentence(lab):
+    text = "We exclude **scores more than 3 SD from the mean**. It is x**2 + y**2 above 0.5\nat home and over 2 abroad."
+    lab.freeze(f"# Naps\n\nWe will test 120 people.\n\n{text}\n\n| Gate | Bar |\n|-|-|\n| A | x**2 >= 0.8 |\n")
+    planned = statement_of(lab).replace("\\", "").partition("**Sample size, as planned.**")[2]
+    assert [line for line in planned.split("\n") if line.startswith("- ")] == [
+        "- We will test 120 people.",
+        "- We exclude scores more than 3 SD from the mean.",
+        "- It is x**2 + y**2 above 0.5 at home and over 2 abroad.",
+        "- A x**2 >= 0.8",
+    ]
+
+
+def test_hypotheses_come_from_all_files_and_stand_once(lab):
+    first, second = "H1: A nap improves recall.", "H2: A walk improves mood."
+    lab.write({"plan.tex": latex(f"{first}\n\n\\input{{more}}"), "more.tex": second, "plan.docx": word(first, second)})
+    lab.prereg("freeze", "plan.tex", "plan.docx")
+    assert f"**\n\n- {first}\n- {second}\n\n**" in statement_of(lab)

@@ -5,6 +5,7 @@ import re
 from prereg_ledger.records.header import Found
 from prereg_ledger.records.hypotheses import SEPARATOR, SHORT_NAME
 from prereg_ledger.records.items import as_item, joined, labelled, wholes
+from prereg_ledger.records.markup import unmarked_fragment
 from prereg_ledger.records.model import Item, Threshold
 from prereg_ledger.records.paragraphs import Passage
 from prereg_ledger.records.sentences import sentences
@@ -53,7 +54,7 @@ def thresholds(found: list[Passage]) -> list[Threshold]:
     return [
         Threshold(
             id=None,
-            text=plain(each.words),
+            text=unmarked_fragment(each.words),
             line=passage.line + each.breaks,
             operator=each.operator,
             value=each.value,

@@ -24,6 +24,7 @@ _CODE_SPAN = pattern(r"(`{1,3})([^`]+)\1")
 _LINK = pattern(r"!?\[(?P<text>[^\[\]]*)\]\([^()]*\)")
 _STRONG = pattern(r"(?:(?<![\w/])|(?=\*\*[^\W\d]{2}))(\*\*|__)(?P<text>[^\s/](?:(?!\1).){0,2000}?\*?)\1(?!\*)", re.S)
 _SLANTED = pattern(r"(?<![\w*/])\*(?P<text>[^\s*](?:[^*]{0,2000}[^\s*])?)\*(?![\w*])")
+_LONE_MARK = pattern(r"`|(?<![\w)/*])\*++(?=[^\s/])|(?<=[^\s*/])\*++(?![\w(/])")
 _LITERAL_STAR = "\0"  # No text holds it.
 _DIGITS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
 
@@ -62,6 +63,11 @@ def unmarked(source: str) -> str:
     for marks in (_LINK, _STRONG, _SLANTED):
         source = marks.sub(lambda found: found["text"], source)
     return " ".join(source.replace(_LITERAL_STAR, "*").split())
+
+
+def unmarked_fragment(source: str) -> str:
+    """As `unmarked`, for words that were cut from a sentence, so that a mark may have lost its partner."""
+    return _LONE_MARK.sub("", unmarked(source)).strip()
 
 
 def _is_plain_heading(lines: list[str], at: int) -> bool:

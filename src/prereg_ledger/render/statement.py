@@ -9,6 +9,7 @@ from prereg_ledger.ledger.frontmatter import body_start
 from prereg_ledger.records.formats import format_of
 from prereg_ledger.records.model import Item
 from prereg_ledger.records.reader import read_plan
+from prereg_ledger.records.sentences import as_sentences
 from prereg_ledger.render import deviations, phrases, reviewing
 from prereg_ledger.render.account import account
 from prereg_ledger.render.changes import Change, changes_within
@@ -24,6 +25,8 @@ from prereg_ledger.text.visible import counted, listed
 _CHANGE_BUDGET = 6000
 """Characters of edited wording for each study. Changed numbers may exceed it."""
 _FINDINGS = 50
+_COMPARED = 20
+"""How many items back a repetition is looked for."""
 _BOLD = re.compile(r"(?<![\w/)*])\*\*([^*\s/][^*]*)\*\*(?![\w*])")
 _METHOD = (
     "The order of plans and results was read from the study's version history (git) with prereg-ledger {version}{at}. "
@@ -68,13 +71,15 @@ def _study(study: Study, evidence: Evidence) -> Iterator[str]:
     reported = reviewing.findings_sentence(study)
     opening = paragraph(" ".join([frozen, *said["plan"], account(study), stamp, reported, digest]))
     yield with_links(opening, record.registrations)
-    hypotheses, thresholds = _read([details.plan, *details.other_files])
+    hypotheses, sample_size, thresholds = _read([details.plan, *details.other_files])
     if hypotheses:
         yield from ("**Hypotheses, as planned.**", bullets(map(_item, hypotheses)))
+    if sample_size := _not_within(sample_size, hypotheses):
+        yield from ("**Sample size, as planned.**", bullets(map(_item, sample_size)))
     if record.verdict:
         yield from _verdict(record.verdict, bool(study.results), said["verdict"])
-    elif thresholds := _not_within(thresholds, hypotheses):
-        yield "**Decision rules, as planned.** They were not checked against the data."
+    elif thresholds := _not_within(thresholds, [*hypotheses, *sample_size]):
+        yield "**Thresholds, as planned.** They were not checked against the data."
         yield bullets(map(_item, thresholds))
     if study.results or said["results"]:
         paths = [result.path for result in study.results if not result.deleted]
@@ -93,28 +98,37 @@ def _study(study: Study, evidence: Evidence) -> Iterator[str]:
         yield from ("**Findings of the check.**", _findings(findings))
 
 
-def _read(files: list[PlanText]) -> tuple[Sequence[Item], Sequence[Item]]:
-    """The hypotheses and the thresholds in the plan's prose, each from the first of its files that has any."""
-    hypotheses: Sequence[Item] = ()
-    thresholds: Sequence[Item] = ()
+def _read(files: list[PlanText]) -> tuple[list[Item], list[Item], list[Item]]:
+    """The hypotheses, the sample size and the thresholds that the prose of the plan's files gives."""
+    hypotheses: list[Item] = []
+    sample_size: list[Item] = []
+    thresholds: list[Item] = []
     for file in files:
         # The text of a Word or PDF file is Markdown by now.
-        name = "plan.md" if format_of(file.path).convert else file.path
+        name, body = "plan.md" if format_of(file.path).convert else file.path, file.text[body_start(file.text) :]
         try:
-            reading = read_plan(name, file.text[body_start(file.text) :].encode(errors="replace"))
+            reading = read_plan(name, body.encode(errors="replace"))
         except InvalidInput:
             continue
-        hypotheses, thresholds = hypotheses or reading.hypotheses, thresholds or reading.gates or reading.thresholds
-    return hypotheses, thresholds
+        stated = reading.hypotheses, reading.sample_size, reading.gates or as_sentences(reading.thresholds, body)
+        for items, new in zip((hypotheses, sample_size, thresholds), stated, strict=True):
+            # A rendering says the same as its source, and an included file says more.
+            known = {_words(item) for item in items}
+            items += [item for item in new if _words(item) not in known]
+    return hypotheses, sample_size, thresholds
+
+
+def _words(item: Item) -> str:
+    return re.sub(r"\W+", "", item.text).casefold()
 
 
 def _not_within(items: Sequence[Item], quoted: Sequence[Item]) -> list[Item]:
-    """The items whose words are no part of a quoted one, nor of a longer one on their line."""
-    kept: dict[int, list[Item]] = {}
-    for item in sorted(items, key=lambda item: -len(item.text)):
-        if not any(item.text in other.text for other in (*quoted, *kept.get(item.line, []))):
-            kept.setdefault(item.line, []).append(item)
-    return [item for line in sorted(kept) for item in kept[line]]
+    """The items whose words are no part of a quoted one, nor of an earlier one."""
+    kept: list[Item] = []
+    for item in items:
+        if not any(item.text in other.text for other in (*quoted, *kept[-_COMPARED:])):
+            kept.append(item)
+    return kept
 
 
 def _item(item: Item) -> str:
