@@ -1,6 +1,7 @@
 """`--anonymous`, for blind review."""
 
 import pytest
+from documents import latex, word
 from lab import PLAN, block, numbers
 
 from prereg_ledger.render.formats import formats_of
@@ -67,3 +68,41 @@ def test_the_lines_after_an_author_line_stay():
 def test_ordinary_words_and_numbers_stay():
     text = "We will test young adults, seed 2026071601, at 0.1234567e1 or 1000000e3. The author of a post is a unit."
     assert Redactor(["Will Young"], ["f" * 40])(text) == text
+
+
+BYLINE = "Quill Marrowby, Ines Vantongeren¹ and Bo Li", "¹Department of Psychology, Brightwater University"
+TEX_AUTHOR = '\\author{Ines V\\"antongeren\\thanks{Paid by \\emph{Brightwater}}}\n\\begin{document}'
+
+
+@pytest.mark.parametrize(
+    ("path", "make"),
+    [
+        ("plan.docx", lambda text: word("# Naps", *BYLINE, text)),
+        (
+            "plan.tex",
+            lambda text: latex(text.replace("Va", 'V\\"a')).replace(b"\\begin{document}", TEX_AUTHOR.encode()),
+        ),
+        ("plan.Rmd", lambda text: HEAD.replace("---\n", "---\nauthornote: |\n  Paid by Brightwater.\n", 1) + text),
+    ],
+)
+def test_authors_as_each_format_names_them(lab, monkeypatch, path, make):
+    monkeypatch.setenv("GIT_AUTHOR_NAME", "Quill Marrowby")
+    lab.freeze(make("H1: Vantongeren finds a gain of 5 words.\n"), path)
+    lab.commit({path: make("H1: Vantongeren finds a gain of 3 words.\n")})
+    for name in formats_of("status"):
+        said = lab.prereg("status", "--format", name, "--anonymous").out.lower()
+        assert not [secret for secret in ("ntongeren", "brightwater", "marrowby") if secret in said], name
+        assert name != "markdown" or "gain of 3 words" in said
+
+
+@pytest.mark.parametrize(
+    ("text", "hidden"),
+    [("by Mueller", "Mueller"), ("C:\\\\Users\\\\jm7\\\\x", "jm7"), ("9897021719-1", "9897021719")],
+)
+def test_rarer_spellings(text, hidden):
+    assert hidden not in Redactor(["Jo Müller"], [])(text)
+
+
+@pytest.mark.parametrize("text", ["Stress in University Students", "We recruit at the University of Life."])
+def test_a_title_or_a_sentence_is_no_affiliation(text):
+    assert Redactor([], [])(text) == text

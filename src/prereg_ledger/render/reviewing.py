@@ -15,8 +15,8 @@ ANONYMOUS = (
     "(C1 is the oldest). It cannot be checked against the repository; the editor can ask for the full copy."
 )
 NOT_HIDDEN = (
-    "These may still identify the authors: names that neither git nor an author line gives, places and institutions "
-    "in prose, self-citations, project and file names, dates, and any wording that can be searched for."
+    "These may still identify the authors: names that neither git nor an author line gives, initials, places and "
+    "institutions in prose, self-citations, project and file names, dates, and any wording that can be searched for."
 )
 KINDS = {
     "amendment": "It changes the plan.",

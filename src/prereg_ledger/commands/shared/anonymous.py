@@ -17,20 +17,28 @@ _OUR_WORDS = {
 
 
 def anonymised(
-    evidence: Evidence, people: Iterable[tuple[str, str]], projects: Iterable[str], commits: Sequence[str]
+    evidence: Evidence,
+    people: Iterable[tuple[str, str]],
+    projects: Iterable[str],
+    commits: Sequence[str],
+    sources: Iterable[str],
 ) -> Evidence:
-    """`people` are names with addresses, `projects` are such as `lab/naps`, and `commits` is the history in order."""
+    """`people` are names with addresses, `projects` are such as `lab/naps`, and `commits` is the history in order.
+
+    `sources` are the plans as they were typed, where the text that is shown leaves their authors out.
+    """
     names: set[str] = set()
     for name, address in people:
         if not name.endswith("[bot]"):
             names |= {name, _account(address)}
     names.update(owner for project in projects for owner in project.lstrip("~").split("/")[:-1])
+    texts = set(sources)
     for record in evidence.report.records:
         study = evidence.studies[record.id]
         files = study.plan, *study.other_files
-        for text in {*(file.text for file in files), *study.block_texts, *(edit.after for edit in study.edits)}:
-            names.update(named_in(text))
+        texts.update([file.text for file in files], study.block_texts, [edit.after for edit in study.edits])
         names.update(signer.partition("@")[0] for block in record.blocks for signer in block.cosigned_by)
+    names.update([name for text in texts for name in named_in(text, names)])
     hidden: Evidence = _mapped(evidence, cache(Redactor(filter(None, names), commits)))
     hidden.name, hidden.anonymous = "Anonymous copy", True
     # A subject often names a branch or an account, and can be searched for.

@@ -1,5 +1,6 @@
 """Gathers what a reviewer is shown beyond the report."""
 
+from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -7,6 +8,7 @@ from prereg_ledger.git import details
 from prereg_ledger.git.repo import Repo
 from prereg_ledger.report.evidence import Evidence
 from prereg_ledger.report.model import Report
+from prereg_ledger.text.canonical import canonical
 
 if TYPE_CHECKING:
     from prereg_ledger.judgement.model import Judgement
@@ -34,10 +36,22 @@ def gather_evidence(
         from prereg_ledger.commands.shared.anonymous import anonymised
 
         projects = [remote.project for remote in remotes]
-        return anonymised(evidence, details.people(repo, report.head), projects, judgement.graph.ids)
+        people, sources = details.people(repo, report.head), _sources(judgement, evidence)
+        return anonymised(evidence, people, projects, judgement.graph.ids, sources)
     if remotes:
         evidence.name, evidence.clone_url, evidence.commit_url = remotes[0]
     return evidence
+
+
+def _sources(judgement: "Judgement", evidence: Evidence) -> Iterator[str]:
+    """The source of each plan that is shown as extracted text, such as one in LaTeX."""
+    from prereg_ledger.records.formats import format_of
+
+    history = judgement.history
+    for study in evidence.studies.values():
+        for file in (study.plan, *study.other_files):
+            if file.text and file.is_text and format_of(file.path).convert:
+                yield canonical(history.read(history.blob(file.path, history.graph.number[file.commit])) or b"")
 
 
 def _dated_commits(evidence: Evidence) -> set[str]:
