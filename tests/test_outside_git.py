@@ -371,3 +371,22 @@ def test_run_after_git_held_a_path_does_not_stand_for_it(frozen):
     run(frozen, {A: HIGH})
     frozen.commit({})
     assert result(frozen, A).deleted and "result-deleted" in frozen.rules()
+
+
+@pytest.mark.parametrize("source", ["pilot", "other"])
+def test_a_copy_in_another_layout_is_found_through_the_cache(lab, source):
+    old, new = measurements("pilot"), measurements(source).replace("\n", "\r\n")
+    dvc_cache(lab, old, new)
+    lab.commit(dvc_pointer("pilot/a.csv", old))
+    gated(lab).commit(dvc_pointer("out/a.csv", new))
+    assert result(lab, "out/a.csv").stamp == ("unproven" if source == "pilot" else "prospective")
+
+
+@pytest.mark.parametrize(("later", "rules"), [(LOW + "0.03\n", []), (HIGH, ["run-output-missing"])])
+def test_private_data_that_an_amendment_saw_may_grow_but_not_be_replaced(lab, later, rules):
+    gated(lab).commit({".gitignore": "out/\n"})
+    lab.write({"out/a.csv": LOW.replace("\n", "\r\n")})
+    lab.prereg("amend", "S", "--kind", "note", "-m", "Collection goes on.")
+    lab.write({"out/a.csv": later})
+    lab.prereg("link", "S", "out/", "--hash")
+    assert lab.rules() == rules

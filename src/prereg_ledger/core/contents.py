@@ -1,10 +1,11 @@
 """Whether two contents are the same. A content is a blob id, or a hash such as `sha256:…` or `md5:…`."""
 
 import hashlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
 from prereg_ledger.core.history import Change, History, MissingObject, is_hash
 from prereg_ledger.core.listings import Listing
+from prereg_ledger.core.outside import Pointers, ReadCached
 from prereg_ledger.text import gist
 from prereg_ledger.text.canonical import sha256
 
@@ -18,11 +19,17 @@ def hashes_of(data: bytes) -> set[str]:
 class Contents:
     """One content may go by several names: a run entry gives its SHA-256 and its blob id, and DVC its MD5."""
 
-    def __init__(self, history: History, listings: Iterable[Listing], sizes: Mapping[str, int]) -> None:
-        self._history, self._sizes = history, dict(sizes)
+    def __init__(
+        self, history: History, listings: Iterable[Listing], pointers: Pointers, read_cached: ReadCached
+    ) -> None:
+        self._history, self._sizes, self._read_cached = history, dict(pointers.sizes), read_cached
+        self._paths = {
+            content: path for path, layers in pointers.events.items() for layer in layers for _, content in layer
+        }
         self._listed: dict[str, set[str]] = {}
         self._names: dict[str, set[str]] = {}
         for listing in listings:
+            self._paths[listing.content] = listing.path
             names = {listing.content, *listing.fingerprint.names}
             for name in names - {listing.fingerprint.gist or ""}:
                 self._listed.setdefault(name, set()).update(names)
@@ -43,6 +50,15 @@ class Contents:
             return None
         return history.read(content, limit)
 
+    def at_hand(self, content: str, limit: int) -> bytes | None:
+        """As `data`, but also what a pointer or a hash stands for, if this clone has it and it may be text."""
+        if not self._history.is_outside(content):
+            return self.data(content, limit)
+        target = self._history.lfs_target(content)
+        name = target.content if target else content
+        is_small = 0 < (self.size(content) or 0) <= min(limit, gist.MAX_GIST_BYTES) and not name.endswith(".dir")
+        return self._read_cached(self._paths.get(name, ""), name) if is_small else None
+
     def stated_names(self, content: str) -> set[str]:
         """The names that entries and pointers give it."""
         target = self._history.lfs_target(content) if self._history.holds(content) else None
@@ -53,7 +69,7 @@ class Contents:
         """Those, and the ones that can be worked out from its bytes."""
         if content not in self._names:
             try:
-                names, data = self.stated_names(content), self.data(content, _MAX_HASHED_BYTES)
+                names, data = self.stated_names(content), self.at_hand(content, _MAX_HASHED_BYTES)
             except MissingObject:
                 names, data = {content}, None
             self._names[content] = names

@@ -70,9 +70,8 @@ class Copies:
         if kind not in self._alike:
             self._alike[kind] = self._compare(kind)
         names = contents.stated_names(version.new)
-        if (self._has_mentions or (self._listed and len(names) == 1)) and contents.data(
-            version.new, MAX_COMPARED_BYTES
-        ):
+        is_small = (contents.size(version.new) or 0) <= MAX_COMPARED_BYTES
+        if is_small and (self._has_mentions or (self._listed and not gist.is_among(names))):
             names = contents.names(version.new)
         same: list[tuple[Likeness, str]] = [("same", name) for name in sorted(names)]
         return same + self._alike[kind].get(version.new, [])
@@ -113,7 +112,7 @@ class Copies:
         sizes = {content: contents.size(content) for content in own.union(change.new for change in changes)}
         own_sizes = sorted(filter(None, map(sizes.get, own)))
         near = [content for content, size in sizes.items() if size and _has_near(own_sizes, size)]
-        texts = {content: data for content in near if (data := contents.data(content, MAX_COMPARED_BYTES))}
+        texts = {content: data for content in near if (data := contents.at_hand(content, MAX_COMPARED_BYTES))}
         # What git does not hold is compared by its hashes: with texts, and with the files of its size.
         outside = {sizes[content] for content in near if history.is_outside(content)}
         by_name = defaultdict(list)

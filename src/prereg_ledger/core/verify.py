@@ -24,7 +24,7 @@ from prereg_ledger.core.history import History
 from prereg_ledger.core.listings import read_listings
 from prereg_ledger.core.model import Environment, Record, Verification
 from prereg_ledger.core.moves import File, Moves
-from prereg_ledger.core.outside import read_pointers, with_outside
+from prereg_ledger.core.outside import Pointers, read_pointers, with_outside
 from prereg_ledger.core.records import read_records
 from prereg_ledger.core.sightings import Sightings
 from prereg_ledger.core.studies import judge_study
@@ -38,7 +38,8 @@ def verify(history: History, environment: Environment) -> Verification:
     listings = read_listings(ledger)
     pointers = read_pointers(history, listings, environment.read_cached)
     history = with_outside(history, pointers, listings)
-    sightings = Sightings(Moves(history), Contents(history, listings, pointers.sizes), listings, pointers.mentions)
+    contents = Contents(history, listings, pointers, environment.read_cached)
+    sightings = Sightings(Moves(history), contents, listings, pointers.mentions)
 
     # 3. Follow each record's sealed files, and read its blocks and its protocol.
     records = read_records(sightings.moves, ledger, environment)
@@ -55,7 +56,7 @@ def judge_claims(
     moves: Moves, ledger: Ledger, claimed: Mapping[Record, list[File]], sightings: Sightings | None = None
 ) -> Verification:
     """The last step, for any records and their files."""
-    sightings = sightings or Sightings(moves, Contents(moves.history, [], {}), [])
+    sightings = sightings or Sightings(moves, Contents(moves.history, [], Pointers(), lambda path, content: None), [])
     results = {
         record: [*(map(record.baseline.dated, files) if record.baseline else files), *claims.outcome(moves, record)]
         for record, files in claimed.items()

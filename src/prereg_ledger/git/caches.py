@@ -3,6 +3,7 @@
 import configparser
 import hashlib
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path, PurePosixPath
 
 from prereg_ledger.git.repo import Repo
@@ -34,12 +35,17 @@ def _places(repo: Repo, path: str, kind: str, name: str) -> Iterator[Path]:
     if repo.has_worktree:
         yield Path(repo.root, path)
     if kind == "sha256":
-        yield Path(repo.common_dir, repo.setting("lfs.storage") or "lfs", "objects", name[:2], name[2:4], name)
+        yield Path(repo.common_dir, _lfs_storage(repo), "objects", name[:2], name[2:4], name)
         return
     for project in PurePosixPath(path).parents:
         if (folder := Path(repo.root, project, ".dvc")).is_dir():
             cache = folder / _dvc_cache(folder)
             yield from (cache / "files" / "md5" / name[:2] / name[2:], cache / name[:2] / name[2:])
+
+
+@lru_cache(maxsize=1)
+def _lfs_storage(repo: Repo) -> str:
+    return repo.setting("lfs.storage") or "lfs"
 
 
 def _dvc_cache(folder: Path) -> str:

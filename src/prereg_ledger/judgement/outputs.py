@@ -21,7 +21,7 @@ def succeeded(listing: Listing) -> bool:
 class Outputs:
     def __init__(self, judgement: Judgement, study: Study) -> None:
         self._study, self._history, self._sightings = study, judgement.history, judgement.sightings
-        self._contents, self._read_cached = judgement.sightings.contents, judgement.inputs.read_cached
+        self._contents = judgement.sightings.contents
 
     def that_differ_from(self, result: Result) -> list[Listing]:
         """The study's runs that logged the result's path, if no run at all wrote what it holds now."""
@@ -67,10 +67,8 @@ class Outputs:
 
     def may_be_formatted(self, listing: Listing, content: str) -> bool:
         """Whether only a hash of the bytes is here, so that a formatter's work cannot be told from an edit."""
-        if not (listing.fingerprint.gist and self._history.is_outside(content)):
-            return False
-        has_gist = any(name.startswith("gist:") for name in self._contents.stated_names(content))
-        return not (has_gist or self._behind_pointer(listing.path, content))
+        is_outside = bool(listing.fingerprint.gist) and self._history.is_outside(content)
+        return is_outside and not gist.is_among(self._contents.names(content))
 
     @cached_property
     def _results_at(self) -> dict[str, list[Result]]:
@@ -110,8 +108,12 @@ class Outputs:
     def _has_grown(self, seen: Listing) -> bool:
         """Whether a file that was seen while it was being filled only gained rows before its commit."""
         size, versions = seen.fingerprint.size, self._history.versions(seen.path)
-        data = self._contents.data(versions[0].new, gist.MAX_GIST_BYTES) if versions else b""
-        return data is None or not size or seen.content in map(sha256, [data[:size], *gist.layouts(data[:size])])
+        if not (size and versions):
+            return not size
+        if (data := self._contents.at_hand(versions[0].new, gist.MAX_GIST_BYTES)) is None:
+            return (self._contents.size(versions[0].new) or size + 1) > size
+        unix = data.replace(b"\r\n", b"\n")
+        return seen.content in (sha256(each[:size]) for each in (data, unix, unix.replace(b"\n", b"\r\n")))
 
     def _none_wrote(self, listings: list[Listing], content: str) -> bool:
         return all(self._differs(listing, content) for listing in reversed(listings))
@@ -128,8 +130,6 @@ class Outputs:
         try:
             if not self._contents.differ(listing.content, content):
                 return False
-            if listing.fingerprint.gist and (data := self._behind_pointer(listing.path, content)):
-                return gist.gist(data) != listing.fingerprint.gist
             if listing.fingerprint.blob or is_hash(content):
                 return True
             # Format 1 holds only the hash of the bytes, which a formatter changes.
@@ -137,10 +137,3 @@ class Outputs:
             return listing.content not in map(sha256, gist.layouts(data))
         except MissingObject:
             return False
-
-    def _behind_pointer(self, path: str, content: str) -> bytes | None:
-        """What a pointer stands for, if this clone has it."""
-        if not self._history.is_outside(content) or (self._contents.size(content) or 0) > gist.MAX_GIST_BYTES:
-            return None
-        target = self._history.lfs_target(content)
-        return self._read_cached(path, target.content if target else content)

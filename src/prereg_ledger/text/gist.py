@@ -29,6 +29,10 @@ def gist(data: bytes) -> str | None:
     return "gist:" + hashlib.sha256(text.encode()).hexdigest()[:32]
 
 
+def is_among(names: set[str]) -> bool:
+    return any(name.startswith("gist:") for name in names)
+
+
 def _number(text: str) -> float | int:
     number = float(text)
     return int(number) if number.is_integer() else number
