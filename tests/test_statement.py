@@ -111,12 +111,12 @@ def test_a_gate_that_moved_stands_beside_its_old_wording(lab):
 
 
 def test_each_edited_paragraph_is_a_row_under_its_own_heading(lab):
-    plan = "# Naps\n\n## Aim\n\nIt is new.\n\nA gain of {} words.\n\n## Sample\n\nWe test {} people.\n\nThe end.\n"
+    plan = "# Naps\n\n## Aim\n\nIt is new.\n\nA gain of {} words.\n\n## Sample\n\n{} people.\n\nThe end.\n"
     lab.freeze(plan.format(5, 120))
     lab.commit({"plan.md": plan.format(3, 80)})
     statement = statement_of(lab)
     assert "| Under “Aim” | A gain of 5 words. | A gain of 3 words. |" in statement
-    assert "| Under “Sample” | We test 120 people. | We test 80 people. |" in statement
+    assert "| Under “Sample” | 120 people. | 80 people. |" in statement
 
 
 def test_a_threshold_is_quoted_as_its_whole_sentence(lab):
@@ -136,3 +136,19 @@ def test_hypotheses_come_from_all_files_and_stand_once(lab):
     lab.write({"plan.tex": latex(f"{first}\n\n\\input{{more}}"), "more.tex": second, "plan.docx": word(first, second)})
     lab.prereg("freeze", "plan.tex", "plan.docx")
     assert f"**\n\n- {first}\n- {second}\n\n**" in statement_of(lab)
+
+
+@pytest.mark.parametrize(
+    ("path", "plan", "edited"), [("plan.md", PLAN, EDITED), ("plan.docx", word(PLAN), word(PLAN, saved_by="Pages"))]
+)
+def test_putting_a_plan_back_is_no_deviation_from_it(lab, path, plan, edited):
+    lab.freeze(plan, path)
+    lab.prereg("amend", "S", "-m", "The sample grows.")
+    lab.commit({path: lab.read(path).replace(plan, edited) if path == "plan.md" else edited})
+    lab.prereg("restore", "S")
+    lab.commit({})
+    lab.prereg("disclose", lab.finding("frozen-text-edited").id, "--reason", "A slip.")
+    _, edit, back = [line for line in statement_of(lab).split("\n") if line.startswith("| 20")]
+    assert "| Edit to the text |" in edit and "| A slip. |" in edit
+    assert "| Text put back |" in back and "0.01" not in back
+    assert "Put back in commit" in lab.prereg("status", "--format", "html").out

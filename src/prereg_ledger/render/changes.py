@@ -77,7 +77,13 @@ def compare(edit: Edit) -> Change:
     for hunk in word_diff(edit.before, edit.after, _CONTEXT_WORDS):
         above = bisect_right(starts, hunk.new_line)
         passages += _by_paragraph(plain(headings[above - 1].text) if above else "", hunk.spans, titles)
-    return Change(edit, passages)
+    return Change(edit, [_without_own_heading(passage, titles) for passage in passages])
+
+
+def _without_own_heading(passage: Passage, titles: dict[str, str]) -> Passage:
+    first, *rest = passage.spans
+    repeats = first.kind == "same" and titles.get(first.text) == passage.heading
+    return replace(passage, spans=tuple(rest)) if repeats else passage
 
 
 def _by_paragraph(heading: str, spans: tuple[Span, ...], titles: dict[str, str]) -> Iterator[Passage]:

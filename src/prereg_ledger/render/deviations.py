@@ -115,7 +115,8 @@ def _block_rows(study: Study, block: BlockReport, found: list[Deviation], eviden
 
 def _edit_rows(study: Study, change: Change, evidence: Evidence) -> Iterator[Row]:
     edit = change.edit
-    reasons = (each.reason for each in study.findings if each.reason and each.diff and each.commit == edit.commit)
+    about_text = (each for each in study.findings if each.diff or each.rule == "frozen-text-edited")
+    reasons = (each.reason for each in about_text if each.reason and each.commit == edit.commit)
     row = Row(
         evidence.day(edit.commit),
         "Change to the manuscript" if edit.is_snapshot else "Edit to the text",
@@ -123,6 +124,9 @@ def _edit_rows(study: Study, change: Change, evidence: Evidence) -> Iterator[Row
         reason=next(reasons, ""),
         commit=short(edit.commit),
     )
+    if edit.restores:
+        yield row._replace(kind="Text put back", description=f"{edit.path} reads as it did before the edits")
+        return
     if edit.note:
         yield row._replace(description=edit.note)
     grown = 0

@@ -57,6 +57,8 @@ class Edit:
     note: str = ""
     is_snapshot: bool = False
     """It compares a snapshot with the file that goes on changing. `commit` last changed that. It is no fault."""
+    restores: bool = False
+    """It puts back the text that earlier edits changed."""
 
 
 @dataclass

@@ -48,6 +48,7 @@ class PlanTexts:
         """An edit for each version after the commit `since`. Appending a block is none."""
         history = self._history
         block_lines = {line for text in block_texts for line in text.split("\n")} | {"", "---"}
+        first = next((each.new for each in reversed(versions) if history.graph.reaches(each.commit, since)), "")
         for at, version in enumerate(versions):
             if not at or history.graph.reaches(version.commit, since):
                 continue
@@ -62,11 +63,17 @@ class PlanTexts:
             if not (texts := parents[0]):
                 yield Edit(commit, version.path, "", "", timing, UNREADABLE)
                 continue
-            added = texts.new.removeprefix(texts.old)
-            appends = texts.new.startswith(texts.old) and added and block_lines.issuperset(added.split("\n"))
+            appends = texts.old != texts.new and _only_appends(texts, block_lines)
             is_same = texts.old == texts.new and not texts.extracted
             if not (is_same or appends) and not _only_merges(texts.new, [each.old for each in parents if each]):
-                yield Edit(commit, version.path, texts.old, texts.new, timing, texts.no_word_changed or "")
+                edit = Edit(commit, version.path, texts.old, texts.new, timing, texts.no_word_changed or "")
+                edit.restores = self._is_as_at_first(version, first, block_lines)
+                yield edit
+
+    def _is_as_at_first(self, version: Change, first: str, block_lines: set[str]) -> bool:
+        """Whether the version is the blob `first`, but for appended blocks."""
+        texts = self._compared(version, first)
+        return version.new == first or bool(texts and not texts.extracted and _only_appends(texts, block_lines))
 
     def _content(self, blob: str) -> bytes | None:
         try:
@@ -78,6 +85,10 @@ class PlanTexts:
         """None if either cannot be read."""
         old, new = self._content(earlier), self._content(version.new)
         return comparable(version.path, old, new, self._read_cached) if old and new else None
+
+
+def _only_appends(texts: Versions, block_lines: set[str]) -> bool:
+    return texts.new.startswith(texts.old) and block_lines.issuperset(texts.new.removeprefix(texts.old).split("\n"))
 
 
 def _only_merges(text: str, parents: list[str]) -> bool:

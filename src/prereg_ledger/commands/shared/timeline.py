@@ -82,7 +82,7 @@ def _named(names: list[str]) -> str:
 def _changes(findings: list[Finding], edits: list[Edit]) -> Iterator[tuple[str | None, Event]]:
     for edit in edits:
         if not edit.is_snapshot:
-            yield edit.commit, Event("edit", "plan edited")
+            yield edit.commit, Event("edit", "plan put back" if edit.restores else "plan edited")
     for finding in findings:
         if finding.rule in _DAMAGE:
             yield finding.commit, Event("edit", _DAMAGE[finding.rule])
