@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from prereg_ledger.audits import names
+from prereg_ledger.audits.by_place import BY_PLACE
 from prereg_ledger.audits.discovery import Discovery
 from prereg_ledger.audits.documents import DocumentIndex
 from prereg_ledger.audits.guesses import best_guess
@@ -30,8 +31,6 @@ from prereg_ledger.rules import apply_rules
 from prereg_ledger.text.canonical import digest, is_opaque
 from prereg_ledger.text.dates import first_date
 from prereg_ledger.text.visible import counted, quoted
-
-_BY_PLACE = ("nearest", "shared-name")
 
 
 class Audit:
@@ -97,7 +96,7 @@ class Audit:
         # Nothing promised a file that only lay near the plan, so tidying it away is no error.
         if (
             finding.rule == "result-deleted"
-            and self.plans[finding.record or ""].results.get(finding.path or "") in _BY_PLACE
+            and self.plans[finding.record or ""].results.get(finding.path or "") in BY_PLACE
         ):
             finding.severity = "warning"
 

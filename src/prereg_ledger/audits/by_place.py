@@ -11,6 +11,7 @@ from prereg_ledger.report.audits import PairedBy
 from prereg_ledger.text import globs
 
 Placed = tuple[FoundPlan, str, PairedBy]
+BY_PLACE: tuple[PairedBy, ...] = ("nearest", "shared-name")
 _SERIES = {"v", "r", "study", "phase", "wave"}
 
 
@@ -38,7 +39,7 @@ class Neighbourhood:
     def nearby(self) -> Iterator[Placed]:
         """Each file with the plan that it shares a name with, or else the plan of its study folder."""
         for path in self._paths:
-            home = next((folder for folder in _upwards(names.folder_of(path)) if folder in self._homes), None)
+            home = self._home_of(path)
             plan = self._by_shared_name(path, home) or (None if home else self._by_shared_label(path))
             if plan := plan or self._by_folder_name(path, home):
                 yield plan, path, "shared-name"
@@ -50,6 +51,28 @@ class Neighbourhood:
         if len(self._plans) == 1:
             inside = self._paths_in(folder)
             yield from ((plan, path, "nearest") for path in inside if self._numbers_agree(plan, path, folder))
+
+    def came_with_rival(self, plan: FoundPlan, path: str) -> bool:
+        """Whether the file came in one commit with another plan of the same study folder."""
+        rivals = (other for other in self._homes[names.home(plan.path)] if other is not plan)
+        came = self._index.history.of(path)[0].commit
+        return any(came in self._index.first_commits(other.path) for other in rivals)
+
+    def in_reach(self, paths: list[str]) -> dict[FoundPlan, list[str]]:
+        """These files by the plans that could own them: a lone plan, or the general plans of their study folder."""
+        if len(self._plans) == 1:
+            return {self._plans[0]: paths}
+        general = {home: [plan for plan in plans if not self._subjects[plan]] for home, plans in self._homes.items()}
+        found = defaultdict(list)
+        for path in paths:
+            if (home := self._home_of(path)) is not None:
+                for plan in general[home]:
+                    found[plan].append(path)
+        return found
+
+    def _home_of(self, path: str) -> str | None:
+        """The nearest study folder above a file that has a plan."""
+        return next((folder for folder in _upwards(names.folder_of(path)) if folder in self._homes), None)
 
     def _paths_in(self, folder: str) -> list[str]:
         return globs.select([f"{globs.escape(folder)}/"], self._paths) if folder else self._paths

@@ -8,6 +8,7 @@ from prereg_ledger.text.patterns import pattern
 
 OPENING = 1500
 """How many characters count as the opening of a text."""
+_LONGEST_TITLE = 200
 _TITLE = pattern(r"^(?:# |title:|\\title\{)(.*)", re.M)
 _FIRST_LINE = pattern(r"\s*(.*)")
 _FILE_NAME = pattern(r"(?<!\S)\S{1,300}\.(?:md|markdown|txt|[Rq]md|rst|pdf|docx|ya?ml|json)\b\S*")
@@ -54,7 +55,7 @@ _MACHINES = pattern(r"\bllms?\b|\bseeds?\b|checkpoint|benchmark|\bgpus?\b|token|
 
 def title(text: str) -> str:
     found = _TITLE.search(text, 0, OPENING) or _FIRST_LINE.match(text)
-    return found[1][:200] if found else ""
+    return found[1][:_LONGEST_TITLE] if found else ""
 
 
 def title_words(text: str) -> names.Words:
@@ -94,6 +95,9 @@ def reads_as_plan(text: str) -> bool:
 
 
 def is_titled_as_result(text: str) -> bool:
+    """A text that opens with a paragraph has no title."""
+    if len(title(text)) == _LONGEST_TITLE and not _TITLE.search(text, 0, OPENING):
+        return False
     return not (names.RESULT_WORDS | names.REPORT_WORDS).isdisjoint(title_words(text))
 
 

@@ -3,9 +3,10 @@
 from collections import Counter
 from dataclasses import dataclass, field, replace
 
-from prereg_ledger.audits import by_mention, by_name, contents, names, reporting, results, versions
+from prereg_ledger.audits import by_mention, by_name, contents, doubts, names, reporting, results, versions
 from prereg_ledger.audits.by_place import Neighbourhood
 from prereg_ledger.audits.documents import DocumentIndex
+from prereg_ledger.audits.older_files import claim_older_files
 from prereg_ledger.audits.pairing import Pairing
 from prereg_ledger.audits.plans import FoundPlan, find_plans
 from prereg_ledger.audits.renderings import choose_file, group_renderings
@@ -19,7 +20,7 @@ _MOST_READ = 5
 class Discovery:
     plans: list[FoundPlan]
     unclaimed: list[str] = field(default_factory=list)
-    """The files at the head that are named or filed as results, and that no plan has."""
+    """The files at the head that look like results, and that no plan has."""
     suggestions: list[Suggestion] = field(default_factory=list)
 
 
@@ -42,12 +43,19 @@ def discover(index: DocumentIndex, chosen: list[str] | None = None) -> Discovery
     pairing.add_unclaimed(by_mention.pair_by_named_path(index, [plan.path for plan in pairing.plans]))
     # 4. Any other result goes to the nearest plan.
     plans = versions.merge_versions(index, pairing.plans)
-    _pair_by_place(pairing, [plan for plan in plans if index.exists(plan.path)] or plans)
+    standing = [plan for plan in plans if index.exists(plan.path)] or plans
+    neighbourhood = Neighbourhood(index, standing, _placeable(pairing))
+    _pair_by_place(pairing, neighbourhood, standing)
+    # 5. A doubtful pair becomes a suggestion, and a study that would pass is searched for older files.
+    _look_again(pairing, neighbourhood, standing)
     versions.attach_amendments(index, plans)
     for plan in plans:
         choose_file(index, plan)
     if chosen is not None:
-        return Discovery([plan for plan in plans if plan.chosen])
+        plans = [plan for plan in plans if plan.chosen]
+    guesses = [replace(guess, record=plan.path) for plan in plans for guess in plan.guesses]
+    if chosen is not None:
+        return Discovery(plans, suggestions=guesses)
     free = sorted(filter(index.exists, [*pairing.free(), *pairing.set_aside]))
     hints = [
         Suggestion(pairing.owners[target].path, path, "the result mentions the plan")
@@ -55,10 +63,10 @@ def discover(index: DocumentIndex, chosen: list[str] | None = None) -> Discovery
         if path in citations and len(citations[path].mentioned) <= _MOST_MENTIONED
         for target in citations[path].mentioned
     ]
-    unclaimed = filter(results.is_labelled_result, free)
-    return Discovery(
-        plans, [path for path in unclaimed if path not in citations or results.first_reports(index, path)], hints
-    )
+    labelled = filter(results.is_labelled_result, free)
+    unclaimed = {path for path in labelled if path not in citations or results.first_reports(index, path)}
+    unclaimed.update(guess.result for guess in guesses if index.exists(guess.result))
+    return Discovery(plans, sorted(unclaimed), guesses + hints)
 
 
 def with_pairs(index: DocumentIndex, found: Discovery, pairs: list[tuple[str, list[str]]]) -> Discovery:
@@ -97,7 +105,7 @@ def _registering_amendments(pairing: Pairing) -> list[str]:
 def _release_older_series(pairing: Pairing, plan: FoundPlan) -> None:
     """Where most results of a folder are earlier work, lying there is no sign that a later one is the plan's."""
     roles = pairing.roles(plan.path)
-    earlier = [path for path in plan.inputs if results.is_labelled_result(path) and not roles.prepares(path)]
+    earlier = list(filter(roles.is_earlier_work, plan.inputs))
     nearest = [path for path, sign in plan.results.items() if sign == "nearest"]
     crowded = Counter(map(names.folder_of, earlier)) - Counter(map(names.folder_of, nearest))
     later = [path for path in nearest if crowded[names.folder_of(path)] > 1 and roles.follows_plan(path)]
@@ -106,11 +114,11 @@ def _release_older_series(pairing: Pairing, plan: FoundPlan) -> None:
     pairing.set_aside += [*earlier, *later]
 
 
-def _pair_by_place(pairing: Pairing, plans: list[FoundPlan]) -> None:
+def _placeable(pairing: Pairing) -> list[str]:
     index, free = pairing.index, pairing.free()
     # A deleted run beside the kept ones counts. The remains of an old layout, and drafts of a paper, do not.
     folders = {names.folder_of(path) for path in free if index.exists(path) and results.kind_of(path) != "write-up"}
-    paths = [
+    return [
         path
         for path in free
         if index.exists(path)
@@ -120,7 +128,10 @@ def _pair_by_place(pairing: Pairing, plans: list[FoundPlan]) -> None:
             and index.latest([path]) == [path]
         )
     ]
-    neighbourhood = Neighbourhood(index, plans, paths)
+
+
+def _pair_by_place(pairing: Pairing, neighbourhood: Neighbourhood, plans: list[FoundPlan]) -> None:
+    index = pairing.index
     pairing.place(neighbourhood.nearby())
     for plan in plans:
         _release_older_series(pairing, plan)
@@ -138,9 +149,18 @@ def _pair_by_place(pairing: Pairing, plans: list[FoundPlan]) -> None:
             pairing.add((plan.path, path, "nearest") for path in _last_resorts(index, home))
 
 
+def _look_again(pairing: Pairing, neighbourhood: Neighbourhood, plans: list[FoundPlan]) -> None:
+    for plan in plans:
+        doubts.withdraw_guesses(pairing, neighbourhood, plan)
+    left = [path for path in pairing.index.files if path not in pairing.claimed and path not in pairing.owners]
+    for plan, nearby in neighbourhood.in_reach(left).items():
+        if plan.results:
+            claim_older_files(pairing, plan, nearby, is_alone=len(plans) == 1)
+
+
 def _last_resorts(index: DocumentIndex, home: str) -> list[str]:
     """Where nothing else tells of results, the README of a study folder may, or a Word file of any name."""
     own = [path for path in index.documents if names.home(path) == home and index.exists(path)]
     texts = [path for path in own if path.lower().endswith(".docx") and results.says_nothing(path)][:_MOST_READ]
-    texts += [path for path in own if path == f"{home}/README.md".lstrip("/")]
+    texts += [path for path in own if path == names.readme_of(home)]
     return [path for path in texts if reporting.reports_results(index.text(path))]

@@ -81,9 +81,16 @@ class DocumentIndex:
         exact = (posixpath.normpath(posixpath.join(names.folder_of(citing), name)), name.lstrip("./"))
         return [path for path in exact if path in same][:1] or [path for path in same if path.endswith("/" + name)]
 
+    def with_stem(self, stem: str) -> list[str]:
+        """The documents whose path is this one and a suffix."""
+        return [path for path in self.documents if path.rpartition(".")[0] == stem]
+
     def latest(self, paths: Iterable[str]) -> list[str]:
         """The names that these files ended up with."""
         return [file.path for file in self.moves.follow(set(paths))]
+
+    def oldest_first(self, paths: Iterable[str]) -> list[str]:
+        return sorted(paths, key=lambda path: (self.moves.trail(path).commits[0], path))
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:

@@ -25,10 +25,13 @@ def best_guess(index: DocumentIndex, discovery: Discovery) -> Suggestion | None:
     plain = [path for path in plain if results.kind_of(path) != "write-up" or results.first_reports(index, path)]
     others = [path for path in files if results.is_table(path) or results.is_manuscript(path)]
 
-    def closeness(pair: tuple[str, str]) -> tuple[int, bool, int]:
+    inputs = {path for plan in discovery.plans for path in plan.inputs}
+
+    def closeness(pair: tuple[str, str]) -> tuple[bool, int, int]:
+        """Of files that are as close, the oldest wins: a pass on a younger one would say little."""
         plan, path = pair
         shared = set(names.path_words(plan)) & set(names.path_words(path))
-        return len(shared), results.is_labelled_result(path), index.history.of(path)[0].commit
+        return path not in inputs, len(shared), -index.history.of(path)[0].commit
 
     pairs = [(plan, path) for plan in plans[:50] for path in (plain or others)[:2000]]
     return Suggestion(*max(pairs, key=closeness), "the likeliest plan, and the result nearest to it") if pairs else None

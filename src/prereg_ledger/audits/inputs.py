@@ -47,7 +47,7 @@ class Roles:
             return None if kind == "write-up" or self.follows_plan(path) else "input"
         if kind == "write-up":
             holds_result = results.is_write_up(index, path)
-        elif self._may_be_data_set(path):
+        elif self.may_be_data_set(path):
             holds_result = reporting.holds_measurements(index.read(index.last_blob(path)) or b"")
         else:
             holds_result = bool(results.first_reports(index, path))
@@ -60,10 +60,21 @@ class Roles:
         own = names.path_words(path)
         if "original" in own and self._index.text(self._plan).lower().count("replicat") > 1:
             return True
-        return any(match and match[0] not in self._topic for match in map(_PREPARATION.match, own))
+        return self._names_preparation(own)
+
+    def reports_rehearsal(self, path: str) -> bool:
+        """Whether the opening of a write-up speaks of a pilot, a mock or a simulation."""
+        return self._names_preparation(names.split_words(self._index.prose(path)[: contents.OPENING // 3]))
+
+    def _names_preparation(self, words: names.Words) -> bool:
+        return any(match and match[0] not in self._topic for match in map(_PREPARATION.match, words))
+
+    def is_earlier_work(self, path: str) -> bool:
+        """Whether an input is the result of an earlier study, rather than a pilot or a data set."""
+        return results.is_labelled_result(path) and not self.prepares(path)
 
     def _is_input(self, path: str, named_alike: bool) -> bool:
-        if self._may_be_data_set(path):
+        if self.may_be_data_set(path):
             return True
         # Beside a data folder, a stray table is as likely a list of conditions as data.
         if results.says_nothing(path) and (self._is_computational or (results.is_table(path) and self._has_data)):
@@ -80,7 +91,7 @@ class Roles:
         reports = results.first_reports(self._index, path)
         return bool(reports and _MADE_UP_DATA.search(self._index.text(path, reports[0].new)))
 
-    def _may_be_data_set(self, path: str) -> bool:
+    def may_be_data_set(self, path: str) -> bool:
         """Tables are what a study of people collects. A study of programs is given its data."""
         kind = results.kind_of(path)
         if kind in ("output", "write-up"):
@@ -90,6 +101,11 @@ class Roles:
     def follows_plan(self, path: str) -> bool:
         index, first = self._index, self._index.first_commits(self._plan)
         return all(index.history.graph.follows(commit, first) for commit in index.moves.trail(path).commits)
+
+    def reports_after_plan(self, path: str) -> bool:
+        """Whether a write-up, however old, first held results after the plan came."""
+        index, first = self._index, self._index.first_commits(self._plan)
+        return all(index.history.graph.follows(each.commit, first) for each in results.first_reports(index, path))
 
     def _precedes_plan(self, path: str) -> bool:
         index, own = self._index, self._index.moves.trail(path).commits

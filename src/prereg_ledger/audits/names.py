@@ -122,6 +122,17 @@ def home(path: str) -> str:
     return study_folder(folder_of(path))
 
 
+def readme_of(folder: str) -> str:
+    return f"{folder}/README.md".lstrip("/")
+
+
+def is_filed_by_kind(path: str, near: str) -> bool:
+    """Whether the path leaves the way to the folder `near` for a file, or for a folder such as `raw data/`."""
+    shared = posixpath.commonpath([folder_of(path), near])
+    branch = folder_of(path).removeprefix(shared).lstrip("/").partition("/")[0]
+    return not branch or not _KIND_FOLDER_WORDS.isdisjoint(split_words(branch))
+
+
 def lies_in(path: str, folder: str) -> bool:
     return not folder or path.startswith(folder + "/")
 

@@ -16,6 +16,7 @@ _VERY_MANY_FILES = 200
 
 def describe(index: DocumentIndex, plan: FoundPlan, study: Study, registered: Registration | None) -> StudyAudit:
     audit, baseline, ids = StudyAudit([], plan.found_by, inputs=plan.inputs), study.baseline, index.history.graph.ids
+    audit.guesses = plan.guessed_paths()
     if study.missing or not isinstance(baseline, DraftBaseline):
         return audit
     if baseline.registered and registered:
@@ -26,6 +27,7 @@ def describe(index: DocumentIndex, plan: FoundPlan, study: Study, registered: Re
     if study.results:
         audit.registry, audit.bulk_import = registry(index, plan.path), _came_in_bulk(index, study, baseline)
     audit.notes = [*_version_notes(audit, study), *_dating_notes(audit), *_result_notes(index, audit, study)]
+    audit.notes += _guess_notes(audit, plan)
     return audit
 
 
@@ -74,3 +76,10 @@ def _result_notes(index: DocumentIndex, audit: StudyAudit, study: Study) -> Iter
             f"Not stamped, though no younger than the plan: {counted(len(audit.inputs), 'file')} taken for "
             f"pilot data, input or earlier work ({listed(audit.inputs, 3)})."
         )
+
+
+def _guess_notes(audit: StudyAudit, plan: FoundPlan) -> Iterator[str]:
+    if audit.guesses and plan.results:
+        yield f"Not stamped, but no younger than the plan and perhaps of its study: {listed(audit.guesses, 3)}."
+    elif audit.guesses:
+        yield f"Not stamped, because {plan.guesses[0].hint}: {listed(audit.guesses, 3)}."

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from prereg_ledger.audits import contents, names, reporting
 from prereg_ledger.audits.documents import DocumentIndex
-from prereg_ledger.report.audits import FoundBy, PairedBy
+from prereg_ledger.report.audits import FoundBy, PairedBy, Suggestion
 
 _ANALYSIS_WORDS = names.word_set("analysis analyses analyse models tests code script")
 _GENERAL_WORDS = names.word_set("main manuscript paper")
@@ -28,6 +28,12 @@ class FoundPlan:
     results: dict[str, PairedBy] = field(default_factory=dict)
     inputs: list[str] = field(default_factory=list)
     """Files that would be its results, but are older than it and are taken for what it reads."""
+    guesses: list[Suggestion] = field(default_factory=list)
+    """Files that may be its results and get no stamp, the oldest first."""
+
+    def guessed_paths(self) -> list[str]:
+        """The guesses that the user has not named as pairs since."""
+        return [guess.result for guess in self.guesses if guess.result not in self.results]
 
 
 def find_plans(index: DocumentIndex) -> dict[str, FoundBy]:
@@ -103,7 +109,7 @@ def _sign(index: DocumentIndex, path: str) -> FoundBy | None:
     sign: FoundBy | None = None
     if contents.declares_itself(text):
         sign = "text"
-    elif named and contents.states_hypotheses(text):
+    elif "analysisplan" in own or (named and contents.states_hypotheses(text)):
         sign = "plan-name"
     elif (names.names_plan(path) and contents.claims_priority(text)) or (trial and _enrols_people(text)):
         sign = "plan-name" if contents.reads_as_plan(text) else None

@@ -58,7 +58,7 @@ def registry(index: DocumentIndex, plan: str) -> str | None:
 
 
 def _readme(index: DocumentIndex, plan: str) -> str:
-    path = f"{names.home(plan)}/README.md".lstrip("/")
+    path = names.readme_of(names.home(plan))
     return index.text(path) if index.exists(path) and not subject(plan) else ""
 
 

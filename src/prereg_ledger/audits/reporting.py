@@ -17,6 +17,7 @@ _NOT_RUN = pattern(
     r"|\b(?:has|have) not (?:yet )?been run\b|\bwill be (?:filled|added|written|reported|populated)\b",
     re.I | re.M,
 )
+_WAITING = pattern(r"^\W*(?:blocked|awaiting|no (?:[\w-]+ ){0,3}(?:results?|data|outputs?|runs?))\b", re.I)
 _SECTION_START = r"^(?:(?P<marks>#+) |\\(?P<subs>(?:sub)*)(?:section|chapter)\*?\{|[^\n<]{0,200}<h(?P<level>\d)[^>]*>)"
 _SECTION = pattern(_SECTION_START, re.M)
 _RESULTS = r"(?i:results|findings|ergebnisse|resultados|résultats|resultaten|risultati)"
@@ -59,6 +60,18 @@ def is_stub(text: str) -> bool:
     if not body:
         return not _DECIMAL.search(text)
     return bool(_NOT_RUN.search(body, 0, 300)) and not _STATISTIC.search(body)
+
+
+def says_not_run(status: str) -> bool:
+    """Whether a plan's status says that its study is still to come."""
+    return bool(_NOT_RUN.search(status) or _WAITING.search(status))
+
+
+def has_blank_results(source: str) -> bool:
+    """Whether a manuscript has results sections, and neither text nor code in any."""
+    text = without_comments(source)
+    sections = [_section(text, heading) for heading in islice(_RESULTS_SECTION.finditer(text), _MOST_SECTIONS)]
+    return bool(sections) and not any(_HEADING.sub("", section).strip() for section in sections)
 
 
 def reports_results(text: str) -> bool:

@@ -17,7 +17,21 @@ _TABLES = (
     *(".sav", ".dta", ".rds", ".rda", ".rdata", ".sas7bdat", ".jasp", ".omv"),
 )
 _JSON = (".json", ".jsonl", ".ndjson")
-_OTHER_DATA = (".txt", ".dat", ".npy", ".npz", ".mat", ".pkl", ".h5", ".nc", ".sqlite", ".db", ".zip", ".gz")
+_OTHER_DATA: tuple[str, ...] = (
+    ".txt",
+    ".dat",
+    ".npy",
+    ".npz",
+    ".mat",
+    ".pkl",
+    ".h5",
+    ".nc",
+    ".sqlite",
+    ".db",
+    ".zip",
+    ".gz",
+)
+_OTHER_DATA += (".edf", ".bdf", ".eeg", ".fif", ".xdf", ".snirf", ".nii", ".psydat")
 _OTHER_OUTPUT = (".log", ".out", ".png", ".svg", ".jpg", ".eps", ".yaml", ".yml")
 
 _OUTPUT_FOLDER_WORDS = names.RESULT_WORDS | word_set("output outputs out runs logs reports receipts tables")
@@ -36,6 +50,8 @@ _MATERIAL_WORDS = word_set(
     "codebook codebooks dictionary metadata schema schemas manifest license licence version",
     "package tsconfig checksums sha256 sha256sums certificate lock",
 )
+# In the name of a table in a data folder, these are as likely to say what was measured: `reference_group.csv`.
+_EVERYDAY_WORDS = word_set("demo reference version letter cover grant package certificate lock static")
 
 
 @cache
@@ -75,7 +91,10 @@ def _is_material(path: str) -> bool:
     """`prompts/results.csv` is a result, and `results/prompts.csv` is not: the later word decides."""
     if is_setup(path) and names.RESULT_WORDS.isdisjoint(names.words(path)):
         return True
-    for word in reversed(names.path_words(path)):
+    folder, own = names.folder_words(names.folder_of(path)), names.words(path)
+    if is_table(path) and not _DATA_WORDS.isdisjoint(folder):
+        own = tuple(word for word in own if word not in _EVERYDAY_WORDS)
+    for word in reversed(folder + own):
         if word in _MATERIAL_WORDS:
             return word != "materials" or "data" not in names.path_words(path)
         if word in names.RESULT_WORDS:
@@ -154,5 +173,16 @@ def _holds_result(index: DocumentIndex, path: str, version: Change) -> bool:
     if not text:
         return True
     if is_manuscript(path) and (not is_labelled_result(path) or path.lower().endswith((".rmd", ".qmd", ".tex"))):
-        return reporting.reports_results(text) or (reporting.holds_figures(text) and not names.is_overview(path))
+        if reporting.reports_results(text):
+            return True
+        return reporting.holds_figures(text) and not (names.is_overview(path) or _renders_skeleton(index, version))
     return not reporting.is_stub(text)
+
+
+def _renders_skeleton(index: DocumentIndex, version: Change) -> bool:
+    """A PDF can lose its headings, so its source tells whether its decimals are results or only settings."""
+    stem = version.path.rpartition(".")[0]
+    sources = (path for path in index.with_stem(stem) if names.has_suffix(path, names.PROSE))
+    source = min(sources, key=names.format_rank, default=None)
+    blob = source and index.history.blob(source, version.commit)
+    return bool(source and blob and reporting.has_blank_results(index.text(source, blob)))

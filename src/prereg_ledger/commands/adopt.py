@@ -93,6 +93,8 @@ def _adopt(writer: Writer, intake: Intake, study: Study, audited: Audit) -> Free
         writer.add_entry(record_id, BlockFile.model_validate(keys | dict(_seal(history, amendment))))
     if plan.inputs:
         writer.notes.append(f"{record_id} does not claim what is taken for its input: {listed(plan.inputs, 2)}.")
+    if guessed := plan.guessed_paths():
+        writer.notes.append(f"{record_id} does not claim what may be its results: {listed(guessed, 2)}.")
     registration = audited.registrations[study.id]
     return intake.entry(
         record_id,

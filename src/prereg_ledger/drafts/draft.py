@@ -12,7 +12,10 @@ from prereg_ledger.drafts.drift import log_kind
 from prereg_ledger.ledger.blocks import Block, split_appended
 from prereg_ledger.records.embedded import find_blocks
 from prereg_ledger.text.canonical import digest, is_opaque
-from prereg_ledger.text.lines import scan
+from prereg_ledger.text.lines import Line, scan
+from prereg_ledger.text.patterns import pattern
+
+_BACKGROUND = pattern(r"(?i)[\W\d]*(?:introduction|background|motivation|(?:prior|previous|related) work)\b")
 
 
 class Draft:
@@ -55,7 +58,7 @@ class Draft:
         text = self.last_text
         if is_opaque(text):
             return []
-        found = {block.line: block for block in find_blocks(text)}
+        found = {block.line: block for block in _without_background(text, find_blocks(text))}
         covered = {line + n for line, block in found.items() for n in range(block.text.count("\n"))}
         texts = {self._history.text(version.new) for version in self.versions}
         for shorter, longer in pairwise(sorted(filter(text.startswith, texts), key=len)):
@@ -90,7 +93,7 @@ class Draft:
         for position, heading in enumerate(headings):
             if not (kind := log_kind(heading)):
                 continue
-            end = next((each.at for each in headings[position + 1 :] if each.level <= heading.level), len(lines))
+            end = _section_end(headings, position) or len(lines)
             for is_covered, run in groupby(range(heading.at + 1, end), covered.__contains__):
                 numbers = [at for at in run if lines[at]]
                 text = "\n".join(lines[numbers[0] : numbers[-1] + 1]) + "\n" if numbers else ""
@@ -118,6 +121,30 @@ class Draft:
         if not gone:
             return None
         return next(iter(moves.lookalikes(gone).similar_to(history.text(change.new).encode())), None)
+
+
+def _without_background(text: str, blocks: list[Block]) -> list[Block]:
+    """Results in a plan's introduction are what it builds on, and not its outcome."""
+    if not any(block.kind == "outcome" for block in blocks):
+        return blocks
+    # The first heading is the plan's title. The last section may have gained a real outcome at its end.
+    headings = [line for line in scan(text.split("\n")) if line.level][1:]
+    sections = [
+        range(heading.at, end)
+        for position, heading in enumerate(headings)
+        if _BACKGROUND.match(heading.text) and (end := _section_end(headings, position))
+    ]
+
+    def is_background(block: Block) -> bool:
+        last = block.line - 1 + block.text.rstrip().count("\n")
+        return block.kind == "outcome" and any(block.line - 1 in each and last in each for each in sections)
+
+    return [block for block in blocks if not is_background(block)]
+
+
+def _section_end(headings: list[Line], position: int) -> int | None:
+    """The line of the next heading that is not under the one at this position."""
+    return next((each.at for each in headings[position + 1 :] if each.level <= headings[position].level), None)
 
 
 @lru_cache(maxsize=1)

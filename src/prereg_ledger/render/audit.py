@@ -13,7 +13,7 @@ from prereg_ledger.text.diffs import marked, word_diff
 from prereg_ledger.text.visible import counted, listed, quoted
 
 _INDENT = 15
-_MARGIN = 12
+_MARGIN = 14
 """The lines that the screen needs besides those of its studies."""
 _FEWEST_STUDIES = 3
 _MOST_IN_DETAIL = 2
@@ -84,6 +84,8 @@ def _remarks(study: Study) -> list[str]:
         remarks.append(deviations)
     if audit and audit.inputs:
         remarks.append(f"{counted(len(audit.inputs), 'older file')} not counted")
+    if audit and audit.guesses:
+        remarks.append(f"{counted(len(audit.guesses), 'older file')} may be its own")
     if audit and (audit.registry or audit.bulk_import) and study.record.stamp == "retrospective":
         remarks.append("cites a registry" if audit.registry else "bulk import")
     return remarks
@@ -98,6 +100,8 @@ def _late_deviations(study: Study) -> str:
 def _print_detail(screen: Screen, study: Study) -> None:
     audit = study.record.audit
     if drifted := next((finding for finding in study.findings if finding.rule == "record-drifted"), None):
+        if study.record.stamp != "altered":
+            screen.text(drifted.message.replace("The record", "Also, the plan", 1), lead="  - ")
         screen.diff(_short_diff(drifted.diff), "  | ", _DIFF_LINES)
     if audit:
         screen.text(f"Taken for a plan because {FOUND_BY[audit.found_by]}.", lead="  - ")
@@ -132,6 +136,8 @@ def _print_unstamped(screen: Screen, report: Report, waiting: list[Study]) -> No
     if len(report.records) == len(waiting) == 1 and (audit := waiting[0].record.audit):
         for note in audit.notes:
             screen.text(note)
+    elif guessed := [study.record.path for study in waiting if study.record.audit and study.record.audit.guesses]:
+        screen.text(f"Of those, with results that are only guessed ({len(guessed):,}): {listed(guessed, 1)}")
     tops: Counter[str] = Counter()
     for folder, count in report.unclaimed.items():
         tops[folder.partition("/")[0]] += count
@@ -147,6 +153,10 @@ def _print_next(screen: Screen, report: Report, stamped: list[Study], command: s
         pair = f"{_argument(plan) if plan else 'RECORD'} {_argument(guess.result) if guess else 'RESULT'}"
         screen.advice(f"{command} --pair {pair}", 0, "Best guess: " if guess else "Name a pair: ")
         return
+    doubted = (record for record in report.records if record.audit and record.audit.guesses)
+    if (record := next(doubted, None)) and record.audit:
+        pair = f"{_argument(record.path)} {_argument(record.audit.guesses[0])}"
+        screen.advice(f"{command} --pair {pair}", 0, "Try a pair: ")
     if len(stamped) > _MOST_IN_DETAIL:
         screen.advice(f"{command} --records {_argument(stamped[0].record.path)}", 0, "One study:  ")
     screen.advice(f"{command} --format html -o audit.html", 0, "Everything: ")

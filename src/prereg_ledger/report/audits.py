@@ -72,3 +72,5 @@ class StudyAudit:
     bulk_import: bool = False
     inputs: list[str] = field(default_factory=list)
     """Files that look like results and are no younger than the plan, but are taken for pilots or its input."""
+    guesses: list[str] = field(default_factory=list)
+    """Files that may be its results and have no stamp, the oldest first. `suggestions` gives the reason."""

@@ -1,0 +1,53 @@
+"""Pairs that the place of a file suggests, and that are too doubtful to stamp."""
+
+from prereg_ledger.audits import names, reporting, results
+from prereg_ledger.audits.by_place import BY_PLACE, Neighbourhood
+from prereg_ledger.audits.documents import DocumentIndex
+from prereg_ledger.audits.pairing import Pairing
+from prereg_ledger.audits.plans import FoundPlan
+from prereg_ledger.records.header import status_span
+from prereg_ledger.report.audits import Suggestion
+
+
+def withdraw_guesses(pairing: Pairing, neighbourhood: Neighbourhood, plan: FoundPlan) -> None:
+    """Make suggestions of a study's pairs, if place is their only sign and something speaks against them.
+
+    All go or none, so that a doubt about an old file cannot leave a pass on the younger ones.
+    """
+    if not plan.results or not set(plan.results.values()).issubset(BY_PLACE):
+        return
+    if doubt := _doubt(pairing, neighbourhood, plan):
+        plan.guesses = [Suggestion(plan.path, path, doubt) for path in pairing.index.oldest_first(plan.results)]
+        pairing.set_aside += plan.results
+        plan.results = {}
+
+
+def _doubt(pairing: Pairing, neighbourhood: Neighbourhood, plan: FoundPlan) -> str | None:
+    roles, home = pairing.roles(plan.path), names.home(plan.path)
+    if reporting.says_not_run(_status(pairing.index, plan.path)):
+        if _status_follows_results(pairing.index, plan):
+            return "the plan said afterwards that its study had not run"
+        if all(roles.reports_rehearsal(path) and not roles.follows_plan(path) for path in plan.results):
+            return "the plan says that its study has not run, and the file tells of a trial run"
+    if any(map(roles.is_earlier_work, plan.inputs)) and all(map(results.says_nothing, plan.results)):
+        return "the plan follows earlier work, and only its place makes this file a result"
+    unnamed = [path for path, sign in plan.results.items() if sign == "nearest"]
+    if unnamed and all(neighbourhood.came_with_rival(plan, path) for path in unnamed):
+        return "the file came with several plans, and names none"
+    deciding = [path for path in unnamed if not roles.follows_plan(path)]
+    if deciding and not any(names.lies_in(path, home) or names.is_filed_by_kind(path, home) for path in deciding):
+        return "the older results lie in a folder that may be another study's"
+    return None
+
+
+def _status(index: DocumentIndex, plan: str, blob: str | None = None) -> str:
+    text = index.text(plan, blob)
+    return text[slice(*span)] if (span := status_span(text)) else ""
+
+
+def _status_follows_results(index: DocumentIndex, plan: FoundPlan) -> bool:
+    """Whether the status was changed to today's when all these files were there. A stale status is no sign."""
+    today, versions = _status(index, plan.path), index.moves.trail(plan.path).versions
+    since = next((version for version in versions if _status(index, plan.path, version.new) == today), versions[0])
+    commits = (each.commit for path in plan.results for each in results.first_reports(index, path, plan.path))
+    return since != versions[0] and all(index.history.graph.reaches(commit, since.commit) for commit in commits)
