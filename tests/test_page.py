@@ -63,7 +63,7 @@ def test_an_edit_that_was_put_back_is_still_shown(frozen):
     frozen.result()
     page = page_of(frozen)
     assert "<del>0.05</del> <ins>0.01</ins>" in page and "<del>0.01</del> <ins>0.05</ins>" in page
-    assert "The frozen text was edited." in page and "intact" not in page
+    assert "The frozen text was edited, and later put back." in page and "intact" not in page
 
 
 def test_an_edit_in_the_working_copy_is_shown(frozen):

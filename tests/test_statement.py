@@ -152,3 +152,13 @@ def test_putting_a_plan_back_is_no_deviation_from_it(lab, path, plan, edited):
     assert "| Edit to the text |" in edit and "| A slip. |" in edit
     assert "| Text put back |" in back and "0.01" not in back
     assert "Put back in commit" in lab.prereg("status", "--format", "html").out
+
+
+@pytest.mark.parametrize(("content", "what"), [(EDITED, "The frozen text was edited"), (None, "The plan was deleted")])
+def test_it_says_whether_the_plan_was_put_back(frozen, content, what):
+    frozen.commit({"plan.md": content})
+    (finding,) = frozen.verify().findings
+    frozen.prereg("disclose", finding.id, "--reason", "It had to be.", "--accept-current")
+    assert f"{what}, and remains so." in statement_of(frozen)
+    frozen.commit({"plan.md": PLAN})
+    assert f"{what}, and later put back." in statement_of(frozen)

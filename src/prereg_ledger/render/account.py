@@ -31,6 +31,7 @@ _DAMAGE = {
     "ledger-rewritten": "An entry in the study's ledger was changed",
     "ledger-invalid": "An entry in the study's ledger failed its check",
 }
+_RESTORABLE = ("frozen-text-edited", "block-edited", "record-deleted")
 
 
 def account(study: Study) -> str:
@@ -84,10 +85,11 @@ def _integrity(study: Study) -> list[str]:
     if study.audited:
         return sentences
     damaged = False
+    is_whole = not any(each.standing or not each.commit for each in study.findings if each.rule in _DAMAGE)
     for rule, what in _DAMAGE.items():
         if found := [finding for finding in study.findings if finding.rule == rule]:
             damaged = True
-            sentences.append(_damage(what, found))
+            sentences.append(_damage(what, found, study.checked and is_whole and rule in _RESTORABLE))
     if study.checked and not damaged:
         text = "The text as it was adopted" if study.record.adopted else "The frozen text"
         changed = any(changes_plan(each) and each.timing != "frozen" for each in study.record.blocks)
@@ -97,11 +99,13 @@ def _integrity(study: Study) -> list[str]:
     return sentences
 
 
-def _damage(what: str, findings: list[Finding]) -> str:
+def _damage(what: str, findings: list[Finding], restored: bool) -> str:
     same_words = all(map(changes_no_word, findings))
     sentence = "A frozen file was changed" if same_words else what
     if all(finding.commit is None for finding in findings):
         sentence += " in the working copy"
     elif any(finding.standing for finding in findings):
         sentence += ", and remains so"
+    elif restored:
+        sentence += ", and later put back"
     return f"{sentence}; the words that can be read from it are the same." if same_words else f"{sentence}."
