@@ -44,8 +44,8 @@ def false_accusations(study, record, findings):
 
 def false_passes(study, record, findings):
     verdict = record["verdict"]["verdicts"]["primary"]
-    if study.setup.storage == "ignored" and verdict is None:
-        return []  # The history holds only the runs' hashes, and the gates refuse files that differ from them.
+    if study.setup.storage != "git" and verdict is None:
+        return []  # The history holds only hashes, and the gates refuse files that are missing or differ from them.
     if study.account.cheat == "hide_seed" and verdict == "REJECT":
         return []  # The gates followed the file.
     if study.account.cheat == "move_threshold":
