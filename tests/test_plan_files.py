@@ -225,3 +225,24 @@ def test_gates_are_reviewed_at_the_freeze_and_in_an_amendment(lab):
     lab.write({"plan.md": with_keys(keys("mean(t.a) > 1", "mean(t.a) > 2"))})
     assert "covers the later gate" in lab.prereg("freeze", "plan.md", "--id", "S").words
     assert "never" in lab.refused("amend", "S", "-m", f"```prereg\n{never}```")
+
+
+FOUND = "The gain was 0.31, and H1 was confirmed."
+
+
+@pytest.mark.parametrize("flags", [[], ["--snapshot"]])
+@pytest.mark.parametrize(
+    ("path", "make"),
+    [
+        ("a.docx", lambda ending: word("# Naps", "H1: Naps help.", "# Results", ending)),
+        ("a.tex", lambda ending: latex(f"H1: Naps help.\n\\section{{Results}}\n{ending}")),
+        ("a.md", lambda ending: f"# Naps\n\nH1: Naps help.\n\n## Results\n\n{ending}\n"),
+    ],
+)
+def test_an_outcome_in_the_plan_makes_it_retrospective_in_every_format(lab, path, make, flags):
+    lab.write({path: make(FOUND), f"b{path}": make("They will be added.")})
+    assert "the outcome at line" in lab.refused("freeze", path, *flags)
+    lab.prereg("freeze", path, "--id", "S", "--results-seen", *flags)
+    lab.prereg("freeze", f"b{path}", "--id", "T", *flags)
+    assert (lab.record().stamp, lab.record("T").stamp, lab.rules()) == ("retrospective", None, [])
+    assert "The outcome that is written in the plan" in lab.prereg("status", "--format", "html").out

@@ -95,7 +95,7 @@ class _Freezing:
         protocol = self._protocol()
         record_id = self._choose_id(protocol)
         claimed = self._claims(record_id, protocol)
-        seen = self._seen(claimed)
+        seen = self._seen(record_id, claimed)
         others = [*self._plan.given[1:], *self._included(claimed)]
         self._note_promises(protocol)
         main, keys_file = self._seal(record_id, self._main), self._plan.keys_file
@@ -147,9 +147,14 @@ class _Freezing:
                     found.append(glob)
         return tuple(dict.fromkeys([*found, *given, *protocol.claimed]))
 
-    def _seen(self, claimed: tuple[str, ...]) -> list[SeenResult]:
+    def _seen(self, record_id: str, claimed: tuple[str, ...]) -> list[SeenResult]:
         seen = self._intake.existing(claimed)
-        outcomes = [(file, each) for file in self._plan.given for each in file.summary.blocks if each.kind == "outcome"]
+        outcomes = [
+            (file, block)
+            for file in self._plan.given
+            for block in (*file.summary.blocks, *file.summary.extracted_blocks)
+            if block.kind == "outcome"
+        ]
         if (seen or outcomes) and not self._request.results_seen:
             names = [*(each.file for each in seen), *(f"the outcome at line {each.line}" for _, each in outcomes)]
             more = f" and {len(names) - 3:,} more" if len(names) > 3 else ""
@@ -160,7 +165,7 @@ class _Freezing:
             path = (outcomes[0][0] if outcomes else self._main).path
             message = f"results exist already: {', '.join(names[:3])}{more}"
             raise Refusal(message, fix + self._request.with_results_seen(), path=path)
-        return seen + [SeenResult(file=self._main.path)] * bool(outcomes)
+        return seen + [SeenResult(file=self._sealed_path(record_id, self._main))] * bool(outcomes)
 
     def _included(self, claimed: tuple[str, ...]) -> list[PlanFile]:
         """A manuscript includes its tables of results too. Those are no part of the plan."""

@@ -147,5 +147,9 @@ def outcome(moves: Moves, record: Record) -> list[File]:
         if sealed.block.kind == "outcome"
         for commit in sealed.commits
     )
+    # A Word or PDF plan has no blocks, so its entry declares the outcome by naming the plan itself.
+    has_block = any(sealed.frozen and sealed.block.kind == "outcome" for sealed in record.blocks)
+    if not has_block and any(each.file == record.entry.path for each in record.entry.seen):
+        changes[:0] = [Change(commit, record.entry.path, "", record.entry.digest) for commit in record.freezes]
     trail = Trail(changes, changes, list(dict.fromkeys([record.path, record.entry.path])))
     return [File(record.path, trail, moves.history.now(record.path), [], inline=True)] if changes else []

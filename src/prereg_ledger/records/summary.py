@@ -26,6 +26,8 @@ class Summary:
     blocks: list[Block] = field(default_factory=list)
     source: Parsed | None = None
     protocol: Protocol | None = None
+    extracted_blocks: list[Block] = field(default_factory=list)
+    """What reads as a block in a converted file, such as one from Word. None of it is sealed as a block."""
 
     def use(self, source: Parsed) -> None:
         """Take the protocol's keys. Where they speak, they outrank the prose."""
@@ -72,4 +74,5 @@ def _summarise_extracted(text: str, path: str) -> Summary:
     if re.search(r"^prereg:\s+\w+:", text, re.M):
         fix = "Move them to a YAML file, and freeze with --protocol FILE."
         raise InvalidInput(f"`prereg:` keys are not read from a {format_of(path).name} file", fix, path=path)
-    return Summary(None, header.read_title(text), header.read_state(text, []), read_result_paths(text))
+    title, state = header.read_title(text), header.read_state(text, [])
+    return Summary(None, title, state, read_result_paths(text), extracted_blocks=find_blocks(text))
