@@ -199,6 +199,19 @@ def test_record_that_holds_its_own_outcome(lab, together):
     assert (result.path, result.relation) == (RECORD, "same-commit" if together else "strict-ancestor")
 
 
+@pytest.mark.parametrize(("last", "code"), [(numbers("again"), 0), ("", 1)], ids=["back", "empty"])
+def test_result_that_was_built_again_is_no_error(lab, last, code):
+    for files in {RECORD: PLAN}, {RESULT: numbers("r")}, {RESULT: None}, {RESULT: last}:
+        lab.commit(files)
+    report = audit(lab)
+    assert ({each.rule for each in report.findings}, report.exit_code) == ({"result-deleted"}, code)
+
+
+def test_title_of_a_latex_plan(lab):
+    lab.commit({"prereg.tex": "\\usepackage{babel}\n\\title{Naps and \\emph{recall}}\n\nH1: They help.\n"})
+    assert audit(lab).records[0].title == "Naps and recall"
+
+
 def test_each_block_is_timed_against_each_result(lab):
     lab.commit({RECORD: PLAN})
     lab.branch("side")

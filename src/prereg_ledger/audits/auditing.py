@@ -25,6 +25,7 @@ from prereg_ledger.ledger.blocks import Block
 from prereg_ledger.ledger.entries import Config, Freeze
 from prereg_ledger.ledger.labels import Kind
 from prereg_ledger.records import header
+from prereg_ledger.records.formats import readable
 from prereg_ledger.report.findings import Finding
 from prereg_ledger.report.model import Report, ResultReport
 from prereg_ledger.rules import apply_rules
@@ -93,11 +94,15 @@ class Audit:
             finding.fix = f"prereg audit --pair RECORD {quoted(finding.path or '')}"
         elif finding.commit:
             finding.fix = f"git show {finding.commit[:12]} -- {quoted(finding.path or '')}"
-        # Nothing promised a file that only lay near the plan, so tidying it away is no error.
-        if (
-            finding.rule == "result-deleted"
-            and self.plans[finding.record or ""].results.get(finding.path or "") in BY_PLACE
-        ):
+        if finding.rule == "result-deleted":
+            self._soften_deletion(finding)
+
+    def _soften_deletion(self, finding: Finding) -> None:
+        """It is no error to build a file again, or to tidy away one that only lay near the plan."""
+        index, path = self._index, finding.path or ""
+        if index.exists(path):
+            finding.severity, finding.message = "warning", "The result was deleted or emptied, and is there again."
+        elif self.plans[finding.record or ""].results.get(path) in BY_PLACE:
             finding.severity = "warning"
 
     def _record(self, plan: FoundPlan) -> Record:
@@ -107,7 +112,7 @@ class Audit:
             baseline = baseline_of(index, plan.path, history.graph.head, registration and registration.commit)
             blocks = baseline.blocks()
             text = "" if is_opaque(baseline.last_text) else baseline.last_text
-            title = header.read_title(index.prose(plan.path) or text, names.has_suffix(plan.path, names.KEYED))
+            title = _title(index, plan.path, text)
             state = header.read_state(text, [sealed.block for sealed in blocks])
             for amendment in plan.amendments:
                 own = index.draft(amendment)
@@ -138,6 +143,13 @@ def file_kind(path: str) -> Kind:
     if "deviation" in words or "abweichung" in words:
         return "deviation"
     return "correction" if "errat" in words else "amendment"
+
+
+def _title(index: DocumentIndex, path: str, text: str) -> header.Found | None:
+    text = index.prose(path) or text
+    if names.has_suffix(path, (".tex",)):
+        text = readable(path, text.encode()).text or ""
+    return header.read_title(text, names.has_suffix(path, names.KEYED))
 
 
 def _bare_record(index: DocumentIndex, path: str) -> Record:

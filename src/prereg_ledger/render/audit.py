@@ -137,7 +137,7 @@ def _print_unstamped(screen: Screen, report: Report, waiting: list[Study]) -> No
         for note in audit.notes:
             screen.text(note)
     elif guessed := [study.record.path for study in waiting if study.record.audit and study.record.audit.guesses]:
-        screen.text(f"Of those, with results that are only guessed ({len(guessed):,}): {listed(guessed, 1)}")
+        screen.text(f"Plans whose results are only guessed ({len(guessed):,}): {listed(guessed, 1)}")
     tops: Counter[str] = Counter()
     for folder, count in report.unclaimed.items():
         tops[folder.partition("/")[0]] += count
