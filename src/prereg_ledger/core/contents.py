@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from prereg_ledger.core.history import Change, History, MissingObject, is_hash
 from prereg_ledger.core.listings import Listing
 from prereg_ledger.core.outside import Pointers, ReadCached
-from prereg_ledger.text import gist
+from prereg_ledger.text import gist, roles
 from prereg_ledger.text.canonical import sha256
 
 _MAX_HASHED_BYTES = 256 * 2**20
@@ -22,7 +22,8 @@ class Contents:
     def __init__(
         self, history: History, listings: Iterable[Listing], pointers: Pointers, read_cached: ReadCached
     ) -> None:
-        self._history, self._sizes, self._read_cached = history, dict(pointers.sizes), read_cached
+        self._history, self._read_cached = history, read_cached
+        self._sizes: dict[str, int | None] = dict(pointers.sizes)
         self._paths = {
             content: path for path, layers in pointers.events.items() for layer in layers for _, content in layer
         }
@@ -38,6 +39,9 @@ class Contents:
 
     def size(self, content: str) -> int | None:
         """Of an LFS pointer, the size of what it stands for."""
+        # DVC's listing of a folder gives no sizes. Only what may be a table is read to learn one.
+        if content not in self._sizes and is_hash(content) and roles.is_text_data(self._paths.get(content, "")):
+            self._sizes[content] = len(self.at_hand(content, gist.MAX_GIST_BYTES) or b"") or None
         if content in self._sizes or not self._history.holds(content):
             return self._sizes.get(content)
         target = self._history.lfs_target(content)
@@ -56,8 +60,8 @@ class Contents:
             return self.data(content, limit)
         target = self._history.lfs_target(content)
         name = target.content if target else content
-        is_small = 0 < (self.size(content) or 0) <= min(limit, gist.MAX_GIST_BYTES) and not name.endswith(".dir")
-        return self._read_cached(self._paths.get(name, ""), name) if is_small else None
+        is_small = (self._sizes.get(name) or (target and target.size) or 0) <= min(limit, gist.MAX_GIST_BYTES)
+        return self._read_cached(self._paths.get(name, ""), name) if is_small and not name.endswith(".dir") else None
 
     def stated_names(self, content: str) -> set[str]:
         """The names that entries and pointers give it."""

@@ -70,7 +70,7 @@ class Copies:
         if kind not in self._alike:
             self._alike[kind] = self._compare(kind)
         names = contents.stated_names(version.new)
-        is_small = (contents.size(version.new) or 0) <= MAX_COMPARED_BYTES
+        is_small = 0 < (contents.size(version.new) or 0) <= MAX_COMPARED_BYTES
         if is_small and (self._has_mentions or (self._listed and not gist.is_among(names))):
             names = contents.names(version.new)
         same: list[tuple[Likeness, str]] = [("same", name) for name in sorted(names)]

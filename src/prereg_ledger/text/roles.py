@@ -28,6 +28,10 @@ def is_prose(path: str) -> bool:
     return suffix(path) in _PROSE
 
 
+def is_text_data(path: str) -> bool:
+    return suffix(path) in (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".txt", ".yaml", ".yml")
+
+
 def is_temporary(path: str) -> bool:
     return suffix(path) in (".tmp", ".temp", ".part", ".partial", ".lock") or path.rpartition("/")[2].startswith(".tmp")
 
