@@ -1,6 +1,7 @@
 """A result that says what an older file said is unproven. A coincidence, or a copy of settings, is not."""
 
 import json
+import random
 
 import pytest
 from experiments import LOWER_BAR, dvc_pointer, gains, gated, lfs_pointer, measurements, result, run, word
@@ -221,3 +222,22 @@ def test_older_file_that_is_split_and_joined_again(lab):
     after_the_freeze(lab, {"old/r.txt": old}, {"old/r.txt": None, "mid/a": old + "a\n", "mid/b": old + "b\n"})
     lab.commit({"mid/a": None, "mid/b": None, "out/one.log": old + "1\n", "out/two.log": old + "2\n"})
     assert lab.stamps() == {"out/one.log": COPIED, "out/two.log": COPIED}
+
+
+def answers(seed, layout):
+    """A participant's ratings of the same items, which hold the same values as anyone else's."""
+    dice, items = random.Random(seed), [f"item_{number}" for number in range(101, 161)]
+    if layout == "order":
+        return "\n".join(dice.sample(items, len(items))) + "\n"
+    if layout == "labels":
+        return "".join(f"{dice.randrange(100, 110)}\n" for _ in range(300))
+    return json.dumps([{"item": item, "rating": dice.randint(1, 5)} for item in items])
+
+
+@pytest.mark.parametrize("layout", ["order", "labels", "json"])
+@pytest.mark.parametrize(("seed", "stamp"), [(1, "unproven"), (2, "prospective")])
+def test_the_same_values_in_another_order_are_no_copy(lab, layout, seed, stamp):
+    lab.commit({"pilot/p.txt": answers(1, layout)})
+    lab.freeze()
+    lab.commit({"out/p.txt": answers(seed, layout) + "\n"})
+    assert lab.stamp("out/p.txt")[0] == stamp

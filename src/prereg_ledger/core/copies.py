@@ -2,7 +2,7 @@
 
 import posixpath
 from bisect import bisect_left
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from itertools import permutations
 
@@ -11,6 +11,7 @@ from prereg_ledger.core.listings import Listing
 from prereg_ledger.core.moves import File
 from prereg_ledger.core.sightings import Likeness, Sighting, Sightings, in_commit, in_entry
 from prereg_ledger.text import gist, globs, roles
+from prereg_ledger.text.shared_rows import shared_rows
 
 MAX_COMPARED_BYTES = 2**19
 COMPARED_VERSIONS = 8
@@ -123,8 +124,8 @@ class Copies:
         alike: dict[str, list[tuple[Likeness, str]]] = defaultdict(list)
         for content, other in sorted({pair for group in by_name.values() for pair in permutations(group, 2)}):
             alike[content].append(("same", other))
-        for likeness, content, source in _shared_rows(texts):
-            alike[content].append((likeness, source))
+        for content, source, is_same in shared_rows(texts):
+            alike[content].append(("same" if is_same else "near", source))
         return alike
 
     def _linked(self, version: Change) -> Iterator[tuple[Likeness, Sighting]]:
@@ -174,23 +175,3 @@ def _has_near(sizes: list[int], size: int) -> bool:
     """Whether one of the sorted sizes is near enough to this one that a copy could have it."""
     at = bisect_left(sizes, size / _SIZE_RATIO)
     return at < len(sizes) and sizes[at] <= size * _SIZE_RATIO
-
-
-def _shared_rows(texts: dict[str, bytes]) -> Iterator[tuple[Likeness, str, str]]:
-    """Each content with a possible source: one whose rows are the same, or all among the other's and half of them."""
-    rows = {content: frozenset(map(hash, gist.rows(data))) for content, data in texts.items()}
-    counts = Counter(row for own in rows.values() for row in own)
-    # Whatever holds all of a text's rows holds its rarest one.
-    by_rarest = defaultdict(list)
-    for content, own in rows.items():
-        if own and counts[rarest := min(own, key=counts.__getitem__)] > 1 and gist.is_distinctive(texts[content]):
-            by_rarest[rarest].append(content)
-    for whole, own in rows.items():
-        for part in sorted(part for row in own.intersection(by_rarest) for part in by_rarest[row] if part != whole):
-            if rows[part] == own:
-                yield "same", part, whole
-            elif rows[part] < own and 2 * len(rows[part]) >= len(own) and gist.has_figures(texts[part]):
-                yield "near", part, whole
-                # Settings that a result repeats beside its own values are not its source.
-                if not gist.is_one_object(texts[part]) or gist.has_measurements(texts[part]):
-                    yield "near", whole, part

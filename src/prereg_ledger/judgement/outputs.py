@@ -123,7 +123,7 @@ class Outputs:
         sides = set(self._history.inherited(result.latest)) - {""}
         if len(sides) < 2 or any(self._none_wrote(listings, side) for side in sides):
             return False
-        merged, *parts = (gist.rows(self._history.read(each) or b"") for each in (result.blob, *sides))
+        merged, *parts = (set(gist.rows(self._history.read(each) or b"")) for each in (result.blob, *sides))
         return merged == set().union(*parts)
 
     def _differs(self, listing: Listing, content: str) -> bool:

@@ -51,11 +51,11 @@ def layouts(data: bytes) -> Iterator[bytes]:
             yield from (body + ending, (body + ending).replace(b"\n", b"\r\n"))
 
 
-def rows(data: bytes) -> set[bytes]:
+def rows(data: bytes) -> list[bytes]:
     """The lines of a text without blanks and quotes; of a JSON document, its values with their keys."""
     data = data.removeprefix(b"\xef\xbb\xbf")
     breaks = _JSON_BREAKS if data.lstrip()[:1] in (b"{", b"[") else None
-    return set(data.translate(breaks, b" \r\"'").split(b"\n")) - {b""}
+    return list(filter(None, data.translate(breaks, b" \r\"'").split(b"\n")))
 
 
 def is_one_object(data: bytes) -> bool:

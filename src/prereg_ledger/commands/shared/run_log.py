@@ -97,7 +97,7 @@ def _stats(writer: Writer, paths: Iterable[str]) -> _Stats:
             stat = os.stat(writer.repo.absolute(path))
         except (OSError, ValueError):
             continue  # A job beside this one has removed it.
-        stats[path] = stat.st_size, stat.st_mtime_ns, stat.st_ino
+        stats[path] = stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns, stat.st_ino
     return stats
 
 
