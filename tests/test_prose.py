@@ -264,3 +264,36 @@ def test_only_paired_marks_are_dropped():
 
 def test_the_fields_of_a_form_with_required_marks():
     assert texts(read("Sample size*\n\n120.\n\nWho pays for all of this *\n\nNobody.\n").sample_size) == ["120."]
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("### Hypothesis I\n\nNaps help.\n\n### Hypothesis II\n\nTea helps.", 2),
+        ("### Prediction P1 -- Recall\n\nNaps help.", 1),
+        ("Null hypothesis (H0): Naps do nothing.\n\nAlternative hypothesis (H1): Naps help.", 2),
+        ("## Hypotheses\n\nSleep matters.\n\n(1) Naps help.\n\n(2) Tea helps.", 2),
+        ("## Hypothesis tests\n\n### Naps\n\nH1: Naps help.\n\n### Tea\n\nH1: Tea helps.", 2),
+        ("We expect nappers to recall more words. I think that tea will reduce errors.", 2),
+        ("The last seed gave 7. Predicted: the next gives 6 to 8.", 1),
+        ("| Measure | Now | Predicted |\n|-|-|-|\n| Recall | 7 | 9 |\n| Errors | 3 | 2 |", 2),
+        ("We expect to finish in May. We expect higher attrition in winter. We think that more is better.", 0),
+    ],
+)
+def test_predictions_without_the_usual_label(text, count):
+    assert len(read(f"# Plan\n\n{text}\n").hypotheses) == count
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Our sample consists of the first 90 journals.", ["Our sample consists of the first 90 journals."]),
+        ("| Field | Value |\n|-|-|\n| Participants | 120 |\n| Rooms | 2 |", ["Participants | 120"]),
+        ("| Arm | Planned N |\n|-|-|\n| Nap | 60 |\n| Tea | 50 |", ["Nap | 60", "Tea | 50"]),
+        ("## Data\n\nWe use 500 maths problems. Each has 12 questions.", ["We use 500 maths problems."]),
+        ("## Pilot\n\n| Arm | Sample size |\n|-|-|\n| Nap | 6 |", []),
+        ("## Procedure\n\nThe survey has 20 questions.", []),
+    ],
+)
+def test_sample_sizes_in_tables_and_of_things(text, expected):
+    assert texts(read(f"# Plan\n\n{text}\n").sample_size) == expected

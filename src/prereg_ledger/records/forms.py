@@ -48,8 +48,10 @@ _OWN_VOICE = pattern(r"\b(?:[Ww]e|I|[Oo]ur|[Ww]ir)\b(?!['’]ll ask)")
 
 def split_questions(paragraph: str) -> Iterator[tuple[int, str, Topic | None]]:
     """The parts of a paragraph, each with its offset. A form's question has a topic, and other text has none."""
-    done = 0
-    for question in _QUESTION.finditer(paragraph):
+    done, lower = 0, paragraph.lower()
+    may_ask = "?" in lower or "describe" in lower or "specify" in lower  # Far quicker than the pattern.
+    questions = list(_QUESTION.finditer(paragraph)) if may_ask else []
+    for question in questions:
         before = paragraph[done : question.start()]
         if not named_topic(before):
             yield done, before[:-40] + _BEFORE_QUESTION.sub("", before[-40:], count=1), None

@@ -8,31 +8,22 @@ from prereg_ledger.records.methods import cells_about
 from prereg_ledger.records.model import Item
 from prereg_ledger.records.paragraphs import Passage
 from prereg_ledger.records.passages import label_of
-from prereg_ledger.records.sentences import saying
+from prereg_ledger.records.predictions import IN_PASSING, STATES, in_sentences, marked
 from prereg_ledger.records.topics import GATE_SECTION, named_topic, title_of
 from prereg_ledger.text.patterns import pattern
 
-SEPARATOR = r"(?:\s*\([^()]{0,120}\))?(?:\s*[:—–\t]|\.\s|\s-\s|\)\s)"
+SEPARATOR = r"(?:\s*\([^()]{0,120}\))?(?:\s*[:—–\t]|\.\s|\s--?\s|\)\s)"
 SHORT_NAME = pattern(rf"([A-Z]{{1,3}}-?[A-Z]?\d{{1,2}}[a-z]?|P-[A-Z]){SEPARATOR}")
 
 _NUMBER = r"\d{1,2}(?:\.\d{1,2})?[a-zA-Z]?(?!\w)"
-_WORD = r"(?i:(?:(?:main|primary|secondary|research|alternative) )?(?:hypothes(?:is|e)|hip[óo]tesis))"
+_KIND = r"(?:main|primary|secondary|research|alternat\w+|null|confirmatory|exploratory|directional|specific) "
+_WORD = rf"(?i:(?:{_KIND}){{0,2}}(?:hypothes(?:is|e)|hip[óo]tesis))"
 _LABEL = pattern(
     rf"(?:[\d.]{{2,8}} )?(?P<rival>Alternative )?\(?(?:(?:{_WORD} \(?)?(?P<name>H{_NUMBER}|H[-_][A-Z][A-Za-z0-9-]*+)"
-    rf"|(?:{_WORD} #?|H[ .-])(?P<number>{_NUMBER})|(?P<spelled>(?:(?i:prediction) #?{_NUMBER}|{_WORD} [A-Z]\b)))"
+    rf"|(?:{_WORD} #?|H[ .-])(?P<number>{_NUMBER})"
+    rf"|(?P<spelled>(?i:prediction) [#P]?{_NUMBER}|{_WORD} (?:[IVX]{{2,4}}|[A-Z])\b))"
 )
 _AFTER_LABEL = pattern(rf"{SEPARATOR}|[.)]?$| \[")
-_IN_PASSING = pattern(rf"\((?:{_WORD} |H)({_NUMBER})\)")
-_STATES = pattern(
-    r"\b(?:(?:we|I) (?:\w+ ){0,2}(?:hypothesi[sz]ed?|predict(?:ed)?(?= that|:| an? )|(?:expect|anticipate)(?= that|:))"
-    r"|(?:it is|it was|is|are) (?:hypothesi[sz]ed|predicted that|expected that)"
-    r"|(?:hypothes[ie]s|predictions?) (?:is|are|was|states|predicts) that|tests? the (?:hypothesis|prediction) that"
-    r"|(?:I am|I.m|we are|we.re) predicting"
-    r"|wir (?:\w+ ){0,2}(?:erwarten|vermuten|nehmen an|gehen davon aus)|(?:erwarten|vermuten) wir"
-    r"|es wird (?:erwartet|angenommen|vermutet)|(?:esperamos|predecimos|hipotetizamos|se espera) que)",
-    re.I,
-)
-_CUES = r"hypothes|predic|expect|anticip|erwart|vermut|nehmen an|davon aus|angenommen|espera|predec|hip[óo]te|\(h\d"
 _EXPECTS = pattern(r"\b(?:(?:we|I) (?:\w+ ){0,2}(?:expect|predict|anticipate)|(?:is|are) (?:expect|predict)ed)", re.I)
 _FORETELLS = pattern(r"(?<![Ww]e )(?<!\bI )\b(?:will|should|would)\b(?! be (?:test|us|analy|measur|report|conduct))")
 _ANNOUNCES = pattern(r"\b(?:predict|hypothes|hip[óo]tesis|expect|erwart|following|folgende)\w*", re.I)
@@ -45,13 +36,20 @@ def read_hypotheses(found: list[Passage]) -> list[Item]:
     named = _without_own_id(named, found)
     # `H1: a t-test` in the analysis says how H1 is tested, and counts only if nothing else says what H1 is.
     stated = [(passage, item) for passage, item in named if passage.topic not in _ELSEWHERE]
-    return (
+    prose = [whole for whole in wholes(found) if whole[0].topic not in _ELSEWHERE]
+    items = (
         _first_of_each(stated)
         or _in_section(found)
-        or _first_of_each(named)
-        or _in_sentences([whole for whole in wholes(found) if whole[0].topic not in _ELSEWHERE])
-        or _in_sentences([whole for whole in wholes(found) if whole[0].topic == "analysis"])
+        or _first_of_each(named, by_section=True)
+        or in_sentences(prose)
+        or in_sentences([whole for whole in wholes(found) if whole[0].topic == "analysis"])
     )
+    if any(item.id for item in items):
+        return items
+    known = "\n".join(item.text for item in items)
+    lines = {item.line for item in items}
+    further = [item for item in marked(prose) if item.line not in lines and item.text not in known]
+    return sorted(items + further, key=lambda item: item.line)
 
 
 def name_of(passage: Passage) -> str | None:
@@ -94,15 +92,18 @@ def _has_words(whole: list[Passage]) -> bool:
     return bool(_LABEL.sub("", joined(whole), count=1).strip(" :.|)"))
 
 
-def _first_of_each(named: list[tuple[Passage, Item]]) -> list[Item]:
-    """A name that recurs refers back, unless each of several studies has its own section of hypotheses."""
+def _first_of_each(named: list[tuple[Passage, Item]], by_section: bool = False) -> list[Item]:
+    """A name that recurs refers back, unless each of several studies has its own section of hypotheses.
+
+    With `by_section`, each section may have an H1 of its own, as each of several tests does.
+    """
     in_section = {item.id for passage, item in named if passage.topic == "hypotheses"}
     kept: dict[tuple[str | None, str], Item] = {}
     for passage, item in named:
         if passage.topic == "hypotheses":
             kept.setdefault((item.id, item.text), item)
         elif item.id not in in_section:
-            kept.setdefault((item.id, ""), item)
+            kept.setdefault((item.id, passage.section if by_section else ""), item)
     return list(kept.values())
 
 
@@ -115,7 +116,7 @@ def _in_section(found: list[Passage]) -> list[Item]:
             own = list(wholes(inside))
             # Under `Analysis and predictions`, most of what `will` be is method.
             if re.search(r"analys", heading, re.I):
-                own = [each for each in own if _STATES.search(joined(each)) or _EXPECTS.search(joined(each))]
+                own = [each for each in own if STATES.search(joined(each)) or _EXPECTS.search(joined(each))]
             items += [_item(whole) for whole in _statements(own)]
     return sorted(items, key=lambda item: item.line)
 
@@ -128,21 +129,22 @@ def _statements(section: list[list[Passage]]) -> list[list[Passage]]:
         announces = first.text.endswith(":") and (_ANNOUNCES.search(first.text) or named_topic(first.text))
         if announces and len(whole) > 1 and whole[1].form in ("item", "row"):
             chosen += wholes(whole[1:])
-        elif first.form != "paragraph" or _foretells(joined(whole)) or named_topic(label_of(first)):
+        elif first.form != "paragraph" or _foretells(joined(whole)) or _names_itself(first):
             chosen.append(whole)
     opening = section[0] if section else None
     plain_claim = opening and opening[0].form == "paragraph" and not _ABOUT_CLAIMS.search(joined(opening))
     return chosen or ([opening] if opening and plain_claim else [])
 
 
+def _names_itself(paragraph: Passage) -> bool:
+    """`Null hypothesis: …`, or a number that was typed by hand: `(2) …`."""
+    return bool(named_topic(label_of(paragraph)) or re.match(r"\(?\d{1,2}[a-z]?[.)] [A-Z]", paragraph.text))
+
+
 def _foretells(text: str) -> bool:
-    return any(sign.search(text) for sign in (_STATES, _EXPECTS, _FORETELLS, _IN_PASSING))
-
-
-def _in_sentences(prose: list[list[Passage]]) -> list[Item]:
-    return saying(prose, lambda sentence: _STATES.search(sentence) or _IN_PASSING.search(sentence), _CUES)
+    return any(sign.search(text) for sign in (STATES, _EXPECTS, _FORETELLS, IN_PASSING))
 
 
 def _item(whole: list[Passage]) -> Item:
-    numbers = set(_IN_PASSING.findall(joined(whole)))
+    numbers = set(IN_PASSING.findall(joined(whole)))
     return as_item(whole, f"H{numbers.pop()}" if len(numbers) == 1 else None)

@@ -136,7 +136,7 @@ def _place_in_sections(found: list[Passage]) -> None:
                 passage.level += open_headings[-1].level > _UNMARKED or open_headings[-1] is found[position - 1]
             open_headings = [heading for heading in open_headings if heading.level < passage.level]
             # `Hypothesis 1` inside the analysis plan heads the test of that hypothesis.
-            refers_back = own == "hypotheses" and re.search(r"[sS] \d", passage.text)
+            refers_back = own == "hypotheses" and re.search(r"[sS] (?:\d|[IVX]+\b)", passage.text)
             passage.topic = None if refers_back and open_headings and open_headings[-1].topic == "analysis" else own
         if open_headings:
             passage.section, passage.topic = open_headings[-1].text[:80], passage.topic or open_headings[-1].topic

@@ -22,7 +22,8 @@ _SPELLINGS: tuple[tuple[Operator, str], ...] = (
 )
 _NUMBER = r"[+−-]?(?:\d{1,30}|(?=\.\d))(?:[,./]\d{1,30}){0,6}+(?:e[+−-]?\d{1,3})?(?!\d)"
 _ANY_SPELLING = "|".join(words for _, words in _SPELLINGS).replace(" ", r"\s")
-THRESHOLD = pattern(rf"(?:\b|(?=[<>≤≥⩽⩾]))(?:{_ANY_SPELLING})[\s*`$]{{0,4}}{_NUMBER}", re.I)
+# The look for a digit ahead is quick, and spares most words the long list of spellings.
+THRESHOLD = pattern(rf"(?:\b(?=\w)|(?=[<>≤≥⩽⩾]))(?=\D{{1,32}}+\d)(?:{_ANY_SPELLING})[\s*`$]{{0,4}}{_NUMBER}", re.I)
 _PARTS = pattern(rf"(.*?)[\s*`$]*({_NUMBER})", re.I | re.S)
 _POWER_OF_TEN = pattern(r"(?: ?[×x*] ?10)?\^\{?([−-]?\d{1,3})\}?")
 _MEASURE = pattern(

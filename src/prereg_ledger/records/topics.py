@@ -16,7 +16,8 @@ _NUMBERING = pattern(r"^[\W_]*(?:(?:[A-Z]{0,2}\d{1,2}[a-z]?(?:\.\d{1,2})*[.):]?|
 _QUALIFIERS = (
     r"(?:(?:the|our|main|key|primary|secondary|central|core|specific|general|research|study|planned|frozen|formal"
     r"|(?:pre-?)?registered|pre-?specified|confirmatory|statistical|data|target|total|directional|testable|working"
-    r"|a priori|final|and|die|primäre[rs]?|sekundäre[rs]?|geplante[rs]?|statistische[rs]?|konfirmatorische) )*?"
+    r"|a priori|final|and|null|alternative|locked|first|second|third"
+    r"|die|primäre[rs]?|sekundäre[rs]?|geplante[rs]?|statistische[rs]?|konfirmatorische) )*?"
 )
 # The first that fits decides, so `Power analysis` is no analysis and `Hypothesis tests` are no hypotheses.
 _NAMES: tuple[tuple[Topic, str], ...] = (
@@ -31,7 +32,8 @@ _NAMES: tuple[tuple[Topic, str], ...] = (
     (
         "sample_size",
         r"sample[- ]sizes?(?: (?:determination|calculations?|estimation|planning|considerations))?"
-        r"|number of (?:participants|subjects|observations)|stichproben(?:größe|grösse|umfang|planung)"
+        r"|number of (?:participants|subjects|observations|respondents|samples)"
+        r"|(?:sample size|n) per \w+|stichproben(?:größe|grösse|umfang|planung)"
         r"|fallzahl\w*|tamaño (?:de (?:la )?muestra|muestral)",
     ),
     (
@@ -44,7 +46,8 @@ _NAMES: tuple[tuple[Topic, str], ...] = (
         "analysis",
         r"analys[ie]s(?: (?:plan|strategy|pipeline|methods?))?|analytic(?:al)? (?:plan|strategy|approach)"
         r"|statistical (?:models?|methods?|tests?|techniques?)|inference criteria|hypothes[ie]s test(?:s|ing)"
-        r"|tests? of (?:the )?hypothes[ie]s|(?:daten)?(?:auswertung|analyse)\w*|(?:plan de )?análisis(?: \w+){0,2}",
+        r"|(?:inference )?test(?:s|ing)? of (?:the )?hypothes[ie]s"
+        r"|(?:daten)?(?:auswertung|analyse)\w*|(?:plan de )?análisis(?: \w+){0,2}",
     ),
     (
         "hypotheses",
