@@ -150,3 +150,62 @@ def test_analysis_plan_needs_no_hypothesis(lab):
 def test_diff_under_another_stamp_says_what_it_is(lab):
     audit(lab, {"PREREG.md": PLAN, "RESULTS.md": numbers("r")}, TRIALS, {"PREREG.md": EDITED})
     assert "Also, the plan was rewritten with or after" in lab.prereg("audit", code=1).words
+
+
+@pytest.mark.parametrize(
+    ("side", "content"),
+    [("notebooks/01_data_prep.ipynb", '{"output_type": "stream"}'), ("data/question_wording.csv", table("q"))],
+    ids=range(2),
+)
+def test_side_file_decides_no_stamp_and_is_named_if_older(lab, side, content):
+    report = audit(lab, {side: content}, {"PREREG.md": PEOPLE}, TRIALS)
+    assert pairs(report) == {("PREREG.md", "data/trials.csv"): "prospective"}
+    assert report.records[0].audit.guesses == [side]
+
+
+@pytest.mark.parametrize("older", ["data/all_conditions.csv", "data/trials_prep.csv", "results/hypotheses.csv"])
+def test_data_named_like_a_side_file_count(lab, older):
+    assert audit(lab, {older: table("b")}, {"PREREG.md": PEOPLE}, TRIALS).records[0].stamp == "retrospective"
+
+
+@pytest.mark.parametrize(("name", "code"), [("reports/week_3.md", 3), ("reports/findings_so_far.md", 1)])
+def test_progress_note_that_mentions_one_of_several_plans_is_a_guess(lab, name, code):
+    note = "# 进展\n\n已冻结 `NAPS_PREREG.md`。\n"
+    assert audit(lab, {"NAPS_PREREG.md": PLAN, "TEA_PREREG.md": PEOPLE, name: note}).exit_code == code
+
+
+@pytest.mark.parametrize(
+    ("path", "content", "is_plan"),
+    [
+        ("prereg_v2_dryrun.json", '{"checked": "prereg_v2.md"}', False),
+        ("prereg_timeline.md", "# Dates\n\n`prereg_v2.md` was frozen in May.\n", False),
+        ("prereg_v3.json", '{"replaces": "prereg_v2.md"}', True),
+        ("prereg_v2_tea.json", '{"H1": "Tea helps."}', True),
+    ],
+    ids=range(4),
+)
+def test_paperwork_on_a_plan_is_no_plan(lab, path, content, is_plan):
+    report = audit(lab, {"prereg_v2.md": MODELS, path: content})
+    assert {each.path for each in report.records} == {"prereg_v2.md", *[path] * is_plan}
+
+
+@pytest.mark.parametrize("page", ["prereg.qmd", "site/naps-prereg.html"])
+def test_page_that_shows_a_pdf_leaves_the_pdf_to_be_judged(lab, page):
+    files = {page: '<iframe src="prereg.pdf" width="100%"></iframe>\n', "prereg.pdf": pdf("H1: Naps help.")}
+    report = audit(lab, files, TRIALS, {"prereg.pdf": pdf("H1: Naps harm.")})
+    assert [(each.path, each.stamp) for each in report.records] == [("prereg.pdf", "altered")]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "stamp"),
+    [
+        ("* Age\n* Sex\n    + self-reported\n", "-   Age\n-   Sex\n    -   self-reported\n", "prospective"),
+        ("We record:\n* age\n", "We record:\n- age\n\n## Amendment 1 (2027-01-02)\n\nMore naps.\n", "prospective"),
+        ("The score is recall\n+ errors.\n", "The score is recall\n- errors.\n", "altered"),
+        ("```\ny ~ x\n\n+ age\n```\n", "```\ny ~ x\n\n- age\n```\n", "altered"),
+    ],
+    ids=range(4),
+)
+def test_bullet_mark_is_no_word_of_the_plan(lab, old, new, stamp):
+    report = audit(lab, {"PREREG.md": f"{PLAN}\n{old}"}, TRIALS, {"PREREG.md": f"{PLAN}\n{new}"})
+    assert report.records[0].stamp == stamp

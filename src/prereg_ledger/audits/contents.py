@@ -46,6 +46,11 @@ _ADVICE = pattern(
 )
 _OWN_STUDY = pattern(r"\b(?:we (?:will|expect|predict|hypothesi|plan|aim)|participants will|H1\b|accept if)", re.I)
 _COMMENT = pattern(r"<!--.*?(?:-->|\Z)", re.S)
+_EMBEDDED_PDF = pattern(
+    r"(?:<(?:iframe|embed|object)\b[^>]{0,300}?\b(?:src|data)=|include_graphics\(|\\includepdf(?:\[[^]]{0,300}\])?\{"
+    r"|!\[[^]]{0,300}\]\(|\{\{< pdf )[\"']?([^\"'<>(){}\n]{1,300}\.pdf)",
+    re.I,
+)
 _PEOPLE = pattern(
     r"participant|respondent|patient|subjects|student|survey|questionnaire|recruit|consent|children|household"
     r"|teilnehme|proband|versuchsperson"
@@ -76,6 +81,12 @@ def declares_itself(text: str) -> bool:
     cites_another = _FILE_NAME.search(heading) and not _TITLE.search(text, 0, OPENING)
     named = _TITLED.search(without_file_names(heading)) and not (cites_another or is_titled_as_result(text))
     return bool(named or _DECLARED.search(text, 0, OPENING))
+
+
+def framed_pdf(text: str) -> str | None:
+    """The name of the PDF that a short page shows, if the page says nothing of a study itself."""
+    found = _EMBEDDED_PDF.search(text) if len(text) < OPENING else None
+    return found[1] if found and not _OWN_STUDY.search(text) else None
 
 
 def claims_priority(text: str) -> bool:

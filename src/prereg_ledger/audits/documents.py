@@ -4,8 +4,9 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
+from urllib.parse import unquote
 
-from prereg_ledger.audits import names
+from prereg_ledger.audits import contents, names
 from prereg_ledger.core.history import MissingObject
 from prereg_ledger.core.moves import Moves
 from prereg_ledger.drafts.draft import Draft
@@ -80,6 +81,12 @@ class DocumentIndex:
         same = self._by_name.get(posixpath.basename(name), [])
         exact = (posixpath.normpath(posixpath.join(names.folder_of(citing), name)), name.lstrip("./"))
         return [path for path in exact if path in same][:1] or [path for path in same if path.endswith("/" + name)]
+
+    def framed_pdf(self, path: str) -> str | None:
+        """The PDF of this repository that a page does nothing but show."""
+        name = contents.framed_pdf(self.text(path) if path.endswith(".html") else self.prose(path))
+        found = self.resolve(unquote(name), path) if name else []
+        return found[0] if len(found) == 1 and not names.names_figure(found[0]) else None
 
     def with_stem(self, stem: str) -> list[str]:
         """The documents whose path is this one and a suffix."""

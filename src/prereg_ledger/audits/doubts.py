@@ -6,20 +6,25 @@ from prereg_ledger.audits.documents import DocumentIndex
 from prereg_ledger.audits.pairing import Pairing
 from prereg_ledger.audits.plans import FoundPlan
 from prereg_ledger.records.header import status_span
-from prereg_ledger.report.audits import Suggestion
+from prereg_ledger.report.audits import PairedBy, Suggestion
 
 
 def withdraw_guesses(pairing: Pairing, neighbourhood: Neighbourhood, plan: FoundPlan) -> None:
-    """Make suggestions of a study's pairs, if place is their only sign and something speaks against them.
+    """Make suggestions of a study's pairs, if they have only weak signs and something speaks against them.
 
     All go or none, so that a doubt about an old file cannot leave a pass on the younger ones.
     """
-    if not plan.results or not set(plan.results.values()).issubset(BY_PLACE):
+    if not plan.results or not all(_is_weak(path, sign) for path, sign in plan.results.items()):
         return
     if doubt := _doubt(pairing, neighbourhood, plan):
         plan.guesses = [Suggestion(plan.path, path, doubt) for path in pairing.index.oldest_first(plan.results)]
         pairing.set_aside += plan.results
         plan.results = {}
+
+
+def _is_weak(path: str, sign: PairedBy) -> bool:
+    """A progress note in `reports/` mentions the plan as readily as a result does."""
+    return sign in BY_PLACE or (sign == "mention" and not names.names_result(path))
 
 
 def _doubt(pairing: Pairing, neighbourhood: Neighbourhood, plan: FoundPlan) -> str | None:
@@ -31,9 +36,9 @@ def _doubt(pairing: Pairing, neighbourhood: Neighbourhood, plan: FoundPlan) -> s
             return "the plan says that its study has not run, and the file tells of a trial run"
     if any(map(roles.is_earlier_work, plan.inputs)) and all(map(results.says_nothing, plan.results)):
         return "the plan follows earlier work, and only its place makes this file a result"
-    unnamed = [path for path, sign in plan.results.items() if sign == "nearest"]
+    unnamed = [path for path, sign in plan.results.items() if sign != "shared-name"]
     if unnamed and all(neighbourhood.came_with_rival(plan, path) for path in unnamed):
-        return "the file came with several plans, and names none"
+        return "the file came with several plans, and calls none its own"
     deciding = [path for path in unnamed if not roles.follows_plan(path)]
     if deciding and not any(names.lies_in(path, home) or names.is_filed_by_kind(path, home) for path in deciding):
         return "the older results lie in a folder that may be another study's"

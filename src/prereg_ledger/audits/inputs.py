@@ -43,6 +43,8 @@ class Roles:
         index, kind = self._index, results.kind_of(path)
         if results.says_nothing(path) and not named_alike and names.home(path) != names.home(self._plan):
             return None
+        if results.is_side_file(path):
+            return None
         if self.prepares(path):
             return None if kind == "write-up" or self.follows_plan(path) else "input"
         if kind == "write-up":

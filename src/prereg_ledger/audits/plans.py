@@ -1,6 +1,6 @@
 """Which documents are plans, and which of them are one plan in several files."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
 from prereg_ledger.audits import contents, names, reporting
@@ -11,6 +11,7 @@ _ANALYSIS_WORDS = names.word_set("analysis analyses analyse models tests code sc
 _GENERAL_WORDS = names.word_set("main manuscript paper")
 _PREDICTION_WORDS = names.PROTOCOL_WORDS | {"predictions"}
 _SEAL_WORDS = names.word_set("lock seal hash hashes sha256 manifest schema")
+_PAPERWORK_WORDS = names.word_set("manifest chronology timeline")
 _MOST_UNNAMED_READ = 12
 
 
@@ -39,9 +40,14 @@ class FoundPlan:
 def find_plans(index: DocumentIndex) -> dict[str, FoundBy]:
     """Each file that is a plan by its own name, folder or text, and which of these says so."""
     signs: dict[str, FoundBy] = {path: sign for path in index.documents if (sign := _sign(index, path))}
+    for page in list(signs):
+        if shown := index.framed_pdf(page):
+            signs.setdefault(shown, "text")
+            del signs[page]
     signs |= {
         path: "name" for path in index.files if names.has_suffix(path, names.KEYED) and _is_keyed_plan(index, path)
     }
+    signs = {path: sign for path, sign in signs.items() if not _is_about_another(index, path, signs)}
     folders = {names.folder_of(path) for path in signs if not names.is_overview(path)}
     for path in list(filter(names.is_overview, signs)):
         # Beside other plans, a README with a general title is their index.
@@ -55,6 +61,17 @@ def could_be_plan(index: DocumentIndex, path: str) -> bool:
     if names.names_result(path) or names.names_amendment(path) or names.is_overview(path):
         return False
     return contents.reads_as_plan(index.prose(path)) and not contents.is_advice(index.prose(path))
+
+
+def _is_about_another(index: DocumentIndex, path: str, plans: Collection[str]) -> bool:
+    """Whether it is paperwork on another plan, as `prereg_timeline.md` and `prereg_check.json` are on `prereg.md`."""
+    own = names.words(path)
+    is_paperwork = not _PAPERWORK_WORDS.isdisjoint(own[-1:])
+    if not is_paperwork and (not path.endswith(".json") or all(map(names.is_numbered, names.without_roles(own)))):
+        return False
+    near = (other for other in plans if names.folder_of(other) == names.folder_of(path) and names.words(other) != own)
+    subjects = (other for other in near if is_paperwork or own[: len(names.words(other))] == names.words(other))
+    return any(other.rpartition("/")[2] in index.text(path) for other in subjects)
 
 
 def _less_plain_plans(index: DocumentIndex) -> Iterator[tuple[str, FoundBy]]:

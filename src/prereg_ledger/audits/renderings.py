@@ -19,7 +19,7 @@ def group_renderings(index: DocumentIndex, signs: Mapping[str, FoundBy], chosen:
         groups[_place(path)].append(path)
     stems = {path.rpartition(".")[0]: _place(path) for path in signs}
     for path in index.documents:
-        if path not in signs and (place := stems.get(path.rpartition(".")[0])):
+        if path not in signs and (place := stems.get(path.rpartition(".")[0])) and not index.framed_pdf(path):
             groups[place].append(path)
     plans = []
     for paths in groups.values():

@@ -52,6 +52,9 @@ _MATERIAL_WORDS = word_set(
 )
 # In the name of a table in a data folder, these are as likely to say what was measured: `reference_group.csv`.
 _EVERYDAY_WORDS = word_set("demo reference version letter cover grant package certificate lock static")
+# A step before the analysis, and a table about the study rather than from it.
+_CHORE_WORDS = word_set("prep prepare preparation preprocess preprocessing build install setup download handoff")
+_DESIGN_WORDS = word_set("wording overview hypotheses permutations list conditions variables")
 
 
 @cache
@@ -114,6 +117,18 @@ def says_nothing(path: str) -> bool:
     """Whether only its content could make this file a result."""
     kind = kind_of(path)
     return kind == "loose" or (kind == "write-up" and not (is_labelled_result(path) or is_manuscript(path)))
+
+
+def is_side_file(path: str) -> bool:
+    """Whether it is named for a chore or for the study's design, as `data_prep.ipynb` and `item_list.csv` are."""
+    own = names.words(path)
+    if not _OUTPUT_WORDS.isdisjoint(own):
+        return False
+    if kind_of(path) == "write-up" or path.lower().endswith(".log"):
+        return not _CHORE_WORDS.isdisjoint(own) and _MANUSCRIPT_WORDS.isdisjoint(own)
+    # `all_conditions.csv` holds the data of every condition.
+    names_data = not (_DATA_WORDS | {"all", "by", "both"}).isdisjoint(own)
+    return kind_of(path) != "output" and not names_data and not _DESIGN_WORDS.isdisjoint(own[-1:])
 
 
 def is_table(path: str) -> bool:

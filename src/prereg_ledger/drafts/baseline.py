@@ -9,7 +9,7 @@ from prereg_ledger.core.history import Change
 from prereg_ledger.core.model import Result, Study
 from prereg_ledger.core.moves import File, Moves, Trail
 from prereg_ledger.drafts.draft import Draft
-from prereg_ledger.drafts.drift import ALTERING, DRIFTS, classify
+from prereg_ledger.drafts.drift import ALTERING, DRIFTS, classify, with_plain_bullets
 from prereg_ledger.records.formats import OTHER, format_of, readable
 from prereg_ledger.report.audits import Drift
 from prereg_ledger.text import diffs
@@ -99,10 +99,15 @@ class DraftBaseline(Draft):
             if after and before != after and format.convert and format.name != "LaTeX":
                 old, new = self._words(blob), self._words(self.blob_at(self.until))
                 before, after = (old, new) if old and new else (before, after)
-            # Wrapping prose anew changes no word. In YAML or a script, white space has meaning.
-            if format is not OTHER and diffs.same_words(before, after):
-                before = after
-            self._comparisons[blob] = Comparison(classify(before, after), diffs.unified(before, after))
+            drift = classify(before, after)
+            # New wrapping or bullet marks change no word of prose. In YAML or a script, they have meaning.
+            if format is not OTHER and drift != "none":
+                plain = with_plain_bullets(before), with_plain_bullets(after)
+                if diffs.same_words(before, after) or diffs.same_words(*plain):
+                    drift, before = "none", after
+                elif drift in ALTERING:
+                    drift = min(drift, classify(*plain), key=DRIFTS.index)
+            self._comparisons[blob] = Comparison(drift, diffs.unified(before, after))
         return self._comparisons[blob]
 
     def _words(self, blob: str) -> str | None:

@@ -27,6 +27,7 @@ _OUTCOME_HEADING = pattern(rf"\b(?:{_OUTCOME})\b|^\W*(?:[\w-]+ )?status\b", re.I
 _BANNER = pattern(
     rf"\W{{0,12}}(?:[\w-]+ ){{0,2}}?(?:{_OUTCOME}|status|superseded|withdrawn)\b[*_ ]*(?:[:(—–.-]|\d|$)", re.I
 )
+_BULLET = pattern(r"( *)[-*+•] +")
 _STATUS = pattern(r"[\W\d]{0,8}status[*_ ]*(?::|$)", re.I)
 _LOG = pattern(
     r"[\W\d]{0,12}(amendment|deviation|correction)(?:s|s? log|s? from (?:the |this )?(?:plan|protocol|pre-?reg\w*))"
@@ -65,6 +66,19 @@ def classify(before: str, after: str) -> Drift:
             return "outcome-only" if "outcome" in added else "appended" if old == before else "status-only"
     lines = iter(after.split("\n"))
     return "inserted" if all(line in lines for line in restated.split("\n") if line) else "rewritten"
+
+
+def with_plain_bullets(text: str) -> str:
+    """The text with `-` as the mark of each list item. A sign in code or in a wrapped sentence stays."""
+    lines, in_list, last = text.split("\n"), False, ""
+    for line in scan(lines):
+        in_list = in_list or line.opens or last.endswith(":")
+        if line.fence is None and in_list and (bullet := _BULLET.match(line.text)) and not line.level:
+            lines[line.at] = f"{bullet[1]}- {line.text[bullet.end() :]}"
+        else:
+            in_list = in_list and not line.opens and line.text.startswith(" ")
+        last = line.text
+    return "\n".join(lines)
 
 
 def _with_status_of(after: str, before: str) -> str:
