@@ -192,6 +192,8 @@ def test_paperwork_on_a_plan_is_no_plan(lab, path, content, is_plan):
 @pytest.mark.parametrize("page", ["prereg.qmd", "site/naps-prereg.html"])
 def test_page_that_shows_a_pdf_leaves_the_pdf_to_be_judged(lab, page):
     files = {page: '<iframe src="prereg.pdf" width="100%"></iframe>\n', "prereg.pdf": pdf("H1: Naps help.")}
+    if page.endswith(".qmd"):
+        files["docs/prereg.html"] = "<nav>Home</nav>\n" * 200 + files[page]
     report = audit(lab, files, TRIALS, {"prereg.pdf": pdf("H1: Naps harm.")})
     assert [(each.path, each.stamp) for each in report.records] == [("prereg.pdf", "altered")]
 
@@ -209,3 +211,21 @@ def test_page_that_shows_a_pdf_leaves_the_pdf_to_be_judged(lab, page):
 def test_bullet_mark_is_no_word_of_the_plan(lab, old, new, stamp):
     report = audit(lab, {"PREREG.md": f"{PLAN}\n{old}"}, TRIALS, {"PREREG.md": f"{PLAN}\n{new}"})
     assert report.records[0].stamp == stamp
+
+
+@pytest.mark.parametrize(
+    ("stray", "text"),
+    [
+        ("manuscript/crest.pdf", ""),
+        ("Do naps help the old and the young to recall words - a meta analysis.pdf", "Results\nThe gain was 0.31."),
+    ],
+    ids=range(2),
+)
+def test_stray_pdf_is_a_guess(lab, stray, text):
+    report = audit(lab, {stray: pdf(text)}, {"PREREG.md": PEOPLE}, TRIALS)
+    assert (report.records[0].stamp, report.records[0].audit.guesses) == ("prospective", [stray])
+
+
+def test_stages_of_a_registered_report_are_one_study(lab):
+    report = audit(lab, {"stage1.md": PEOPLE}, TRIALS, {"stage2_manuscript.md": PAPER})
+    assert set(pairs(report)) == {("stage1.md", "data/trials.csv"), ("stage1.md", "stage2_manuscript.md")}

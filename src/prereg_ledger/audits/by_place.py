@@ -143,7 +143,8 @@ class Neighbourhood:
     def _numbers_agree(self, plan: FoundPlan, path: str, folder: str) -> bool:
         """Beside files of `study1`, the plan of `study2` takes only files with its own number."""
         own = names.numbers(names.path_words(plan.path))
-        own.pop("v", None)
+        # Versions, and the two stages of a Registered Report, are of one study.
+        own = {series: found for series, found in own.items() if series not in ("v", "stage")}
         if not own:
             return True
         if folder not in self._series:

@@ -84,7 +84,13 @@ class DocumentIndex:
 
     def framed_pdf(self, path: str) -> str | None:
         """The PDF of this repository that a page does nothing but show."""
-        name = contents.framed_pdf(self.text(path) if path.endswith(".html") else self.prose(path))
+        text = self.prose(path)
+        if path.endswith(".html"):
+            # A site builder wraps a page in menus and scripts, so its source is read if there is one.
+            stem = posixpath.basename(path).removesuffix(".html")
+            sources = (each for suffix in (".Rmd", ".qmd", ".md") for each in self._by_name.get(stem + suffix, ()))
+            text = self.text(next(sources, path))
+        name = contents.framed_pdf(text)
         found = self.resolve(unquote(name), path) if name else []
         return found[0] if len(found) == 1 and not names.names_figure(found[0]) else None
 

@@ -48,7 +48,7 @@ class Roles:
         if self.prepares(path):
             return None if kind == "write-up" or self.follows_plan(path) else "input"
         if kind == "write-up":
-            holds_result = results.is_write_up(index, path)
+            holds_result = results.is_write_up(index, path) and not results.is_stray_pdf(index, path)
         elif self.may_be_data_set(path):
             holds_result = reporting.holds_measurements(index.read(index.last_blob(path)) or b"")
         else:

@@ -74,7 +74,7 @@ _NOT_THE_STUDYS = pattern(
 _KIND_FOLDER_WORDS = (_ROLE_WORDS | _OUTCOME_WORDS | AMENDMENT_WORDS) | word_set(
     "doc docs documents documentation plans protocols specs registrations registered design osf admin materials notes",
     "research experiments study analysis analyses eval evaluation code scripts r rmd vignettes notebooks and files",
-    "paper manuscript writing supplement supplementary reports receipts log logs output outputs runs data",
+    "paper manuscript writing supplement supplementary reports receipts log logs output outputs runs data rendered",
 )
 
 

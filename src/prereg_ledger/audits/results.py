@@ -46,7 +46,7 @@ _PAPERWORK_WORDS = word_set("doc docs documents documentation admin design osf")
 _MATERIAL_WORDS = word_set(
     "stimuli stimulus stim stims materials instructions prompts input inputs prepared external",
     "counterbalance randomization randomisation assets static images img fixture fixtures example demo",
-    "consent ethics irb proposal grant letter cover literature reference references",
+    "logo stylesheet consent ethics irb proposal grant letter cover literature reference references",
     "codebook codebooks dictionary metadata schema schemas manifest license licence version",
     "package tsconfig checksums sha256 sha256sums certificate lock",
 )
@@ -54,7 +54,8 @@ _MATERIAL_WORDS = word_set(
 _EVERYDAY_WORDS = word_set("demo reference version letter cover grant package certificate lock static")
 # A step before the analysis, and a table about the study rather than from it.
 _CHORE_WORDS = word_set("prep prepare preparation preprocess preprocessing build install setup download handoff")
-_DESIGN_WORDS = word_set("wording overview hypotheses permutations list conditions variables")
+_DESIGN_WORDS = word_set("wording overview hypotheses permutations list conditions variables fields")
+_LONGEST_NAME = 12
 
 
 @cache
@@ -129,6 +130,14 @@ def is_side_file(path: str) -> bool:
     # `all_conditions.csv` holds the data of every condition.
     names_data = not (_DATA_WORDS | {"all", "by", "both"}).isdisjoint(own)
     return kind_of(path) != "output" and not names_data and not _DESIGN_WORDS.isdisjoint(own[-1:])
+
+
+def is_stray_pdf(index: DocumentIndex, path: str) -> bool:
+    """Whether it is a downloaded paper, named by its title, or a picture that lies beside the manuscript."""
+    if not path.lower().endswith(".pdf") or is_labelled_result(path) or len(index.with_stem(path[:-4])) > 1:
+        return False
+    own = names.words(path)
+    return len(own) > _LONGEST_NAME or (_MANUSCRIPT_WORDS.isdisjoint(own) and not index.text(path).strip())
 
 
 def is_table(path: str) -> bool:
