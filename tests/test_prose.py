@@ -275,6 +275,8 @@ def test_the_fields_of_a_form_with_required_marks():
         ("## Hypotheses\n\nSleep matters.\n\n(1) Naps help.\n\n(2) Tea helps.", 2),
         ("## Hypothesis tests\n\n### Naps\n\nH1: Naps help.\n\n### Tea\n\nH1: Tea helps.", 2),
         ("We expect nappers to recall more words. I think that tea will reduce errors.", 2),
+        ("We test the following hypotheses:\n\n- Naps help.\n- Tea helps.", 2),
+        ("## Study\n\n3. Hypotheses\n\nNaps improve recall.", 1),
         ("The last seed gave 7. Predicted: the next gives 6 to 8.", 1),
         ("| Measure | Now | Predicted |\n|-|-|-|\n| Recall | 7 | 9 |\n| Errors | 3 | 2 |", 2),
         ("We expect to finish in May. We expect higher attrition in winter. We think that more is better.", 0),

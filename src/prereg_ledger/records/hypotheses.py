@@ -12,7 +12,7 @@ from prereg_ledger.records.predictions import IN_PASSING, STATES, in_sentences, 
 from prereg_ledger.records.topics import GATE_SECTION, named_topic, title_of
 from prereg_ledger.text.patterns import pattern
 
-SEPARATOR = r"(?:\s*\([^()]{0,120}\))?(?:\s*[:—–\t]|\.\s|\s--?\s|\)\s)"
+SEPARATOR = r"(?:\s*\([^()]{0,120}\))?(?:\s*[:：—–\t]|\.\s|\s--?\s|\)\s)"
 SHORT_NAME = pattern(rf"([A-Z]{{1,3}}-?[A-Z]?\d{{1,2}}[a-z]?|P-[A-Z]){SEPARATOR}")
 
 _NUMBER = r"\d{1,2}(?:\.\d{1,2})?[a-zA-Z]?(?!\w)"

@@ -28,7 +28,11 @@ def passages(lines: list[str], numbers: list[int]) -> list[Passage]:
     """All passages, a form's prompts among them."""
     parsed = list(parse(lines, numbers))
     marked = sum(passage.form == "heading" for passage in parsed) > 1
-    found = [_as_heading(part, marked) for passage in parsed for part in _split(passage)]
+    found = [
+        _as_heading(part, marked and not _is_lone_item(parsed, at))
+        for at, passage in enumerate(parsed)
+        for part in _split(passage)
+    ]
     _place_in_sections(found)
     return found
 
@@ -95,6 +99,12 @@ def _breaks(text: str) -> list[int]:
 
 def _is_only_a_topic(text: str) -> bool:
     return not (text.endswith(",") or re.search(r"[:—–] *\S| - ", text)) and named_topic(text) is not None
+
+
+def _is_lone_item(parsed: list[Passage], at: int) -> bool:
+    """`3. Hypotheses` between paragraphs is a numbered heading, and no list."""
+    neighbours = parsed[max(at - 1, 0) : at] + parsed[at + 1 : at + 2]
+    return parsed[at].form == "item" and all(each.form != "item" for each in neighbours)
 
 
 def _as_heading(passage: Passage, marked: bool) -> Passage:

@@ -2,7 +2,7 @@
 
 import re
 
-from prereg_ledger.records.items import as_item
+from prereg_ledger.records.items import as_item, wholes
 from prereg_ledger.records.model import Item
 from prereg_ledger.records.paragraphs import Passage
 from prereg_ledger.records.sentences import saying
@@ -20,6 +20,10 @@ STATES = pattern(
 )
 IN_PASSING = pattern(r"\((?:(?i:(?:\w+ )?(?:hypothes(?:is|e)|hip[óo]tesis)) |H)(\d{1,2}(?:\.\d{1,2})?[a-zA-Z]?)\)")
 _MARKED = pattern(r"(?:Predicted|Prediction|Expectation)(?: for [^:.]{1,40})?: \S")
+_ANNOUNCES = pattern(
+    r"\b(?:following|our|declared|registered|two|three|four|five) (?:\w+ )?(?:hypotheses|predictions)\b[^.:]{0,60}:$",
+    re.I,
+)
 _GUESSES = pattern(
     r"\b(?:we|I) (?:\w+ )?(?:expect|predict|anticipate|(?:think|believe|bet|suspect)(?=.{0,200}(?: will|['’]ll) ))\b"
     r"|\b(?:is|are) (?:expected|predicted) to\b",
@@ -43,7 +47,14 @@ _COLUMN = pattern(
 
 
 def in_sentences(prose: list[list[Passage]]) -> list[Item]:
-    return saying(prose, _predicts, _CUES)
+    """The sentences that predict, or each item of a list that is announced as the predictions."""
+    items: list[Item] = []
+    for whole in prose:
+        if len(whole) > 1 and whole[1].form == "item" and _ANNOUNCES.search(whole[0].text[-200:]):
+            items += map(as_item, wholes(whole[1:]))
+        else:
+            items += saying([whole], _predicts, _CUES)
+    return items
 
 
 def marked(prose: list[list[Passage]]) -> list[Item]:

@@ -83,7 +83,7 @@ def _in_tables(prose: list[list[Passage]]) -> list[Item]:
 
 def _of_cases(prose: list[list[Passage]]) -> list[Item]:
     """A study without recruits counts its prompts, papers or plots. The first such count is the size."""
-    about_data = [whole for whole in prose if _DATA_SECTION.search(whole[0].section)]
+    about_data = [whole for whole in prose if whole[0].topic == "sampling" or _DATA_SECTION.search(whole[0].section)]
     counts = saying(about_data, _counts_cases, _CASES) or saying(
         prose, lambda sentence: _DRAWS.search(sentence) and _counts_cases(sentence), _CASES
     )
@@ -95,8 +95,8 @@ def _counts_cases(sentence: str) -> bool:
 
 
 def _gives_a_size(sentence: str) -> bool:
-    """In a section on sampling, any count of people or cases does."""
-    counts = any(sign.search(sentence) for sign in (_HEADCOUNT, _CASE_COUNT, _COUNT_PER, _LABELLED_COUNT))
+    """In a section on sampling, any count of people does."""
+    counts = any(sign.search(sentence) for sign in (_HEADCOUNT, _COUNT_PER, _LABELLED_COUNT))
     return _plans_a_size(sentence) or bool(
         counts and not (_ABOUT_THE_PAST.search(sentence) or _SUPPOSES.match(sentence))
     )

@@ -16,7 +16,7 @@ _NUMBERING = pattern(r"^[\W_]*(?:(?:[A-Z]{0,2}\d{1,2}[a-z]?(?:\.\d{1,2})*[.):]?|
 _QUALIFIERS = (
     r"(?:(?:the|our|main|key|primary|secondary|central|core|specific|general|research|study|planned|frozen|formal"
     r"|(?:pre-?)?registered|pre-?specified|confirmatory|statistical|data|target|total|directional|testable|working"
-    r"|a priori|final|and|null|alternative|locked|first|second|third"
+    r"|a priori|final|and|null|alternative|locked|declared|first|second|third"
     r"|die|primäre[rs]?|sekundäre[rs]?|geplante[rs]?|statistische[rs]?|konfirmatorische) )*?"
 )
 # The first that fits decides, so `Power analysis` is no analysis and `Hypothesis tests` are no hypotheses.
@@ -52,7 +52,7 @@ _NAMES: tuple[tuple[Topic, str], ...] = (
     (
         "hypotheses",
         r"(?:haupt|forschungs)?hypothes(?:is|es|en?)(?: under test| being tested)?|hip[óo]tesis|vorhersagen?"
-        r"|predicciones|claims? (?:under test|being tested)",
+        r"|predicciones|(?:claim|prediction)s? (?:under test|being tested)",
     ),
     (
         "outcomes",
