@@ -65,9 +65,10 @@ class Contents:
 
     def stated_names(self, content: str) -> set[str]:
         """The names that entries and pointers give it."""
-        target = self._history.lfs_target(content) if self._history.holds(content) else None
-        own = {content, target.content} if target else {content}
-        return own.union(*(self._listed.get(name, ()) for name in own))
+        names = {content, *self._listed.get(content, ())}
+        if target := self._history.lfs_target(content):
+            names.update([target.content, *self._listed.get(target.content, ())])
+        return names
 
     def names(self, content: str) -> set[str]:
         """Those, and the ones that can be worked out from its bytes."""

@@ -38,20 +38,31 @@ class Copies:
         self._others: dict[str, list[str]] = defaultdict(list)
         for path in self._history.paths:
             self._others[roles.suffix(path)].append(path)
-        self._alike: dict[str, dict[str, list[tuple[Likeness, str]]]] = {}
+        self._alike: dict[Change, list[tuple[Likeness, str]]] = {}
+        self._compared: dict[str, dict[str, list[tuple[Likeness, str]]]] = {}
         self._first: dict[str, list[Sighting]] = {}
 
     def of(self, file: File, is_early: Callable[[Sighting], bool], harmless: set[int]) -> Iterator[Sighting]:
         """The early sightings that may be of this file."""
         for version in file.trail.versions:
-            found = list(self._linked(version))
-            found += [(likeness, each) for likeness, content in self.alike(version) for each in self._earliest(content)]
-            for likeness, sighting in found:
+            for likeness, sighting in self._candidates(version):
                 counts = likeness == "submodule" or (sighting.path not in file.trail.paths and is_early(sighting))
                 if counts and (likeness != "same" or self.is_distinctive(version.new)):
                     yield sighting._replace(copy=(likeness, version))
             for sighting in filter(is_early, self._replaced(version, harmless)):
                 yield sighting._replace(copy=("replaced", version))
+
+    def _candidates(self, version: Change) -> list[tuple[Likeness, Sighting]]:
+        alike, changes = self.alike(version), self._history.changes
+        if version.new in changes.symlinks or version.new in changes.submodules:
+            return list(self._linked(version))
+        if (
+            len(alike) == 1
+            and version.new not in self._listed
+            and {each.path for each in self._holders[version.new]} == {version.path}
+        ):
+            return []  # The usual case: this content stands nowhere else.
+        return [(likeness, each) for likeness, content in alike for each in self._earliest(content)]
 
     def is_distinctive(self, content: str) -> bool:
         if (data := self._contents.data(content, MAX_COMPARED_BYTES)) is not None:
@@ -67,15 +78,17 @@ class Copies:
 
     def alike(self, version: Change) -> list[tuple[Likeness, str]]:
         """The contents that say the same as a result's version, or nearly the same, its own among them."""
-        contents, kind = self._contents, roles.suffix(version.path)
-        if kind not in self._alike:
-            self._alike[kind] = self._compare(kind)
-        names = contents.stated_names(version.new)
-        is_small = 0 < (contents.size(version.new) or 0) <= MAX_COMPARED_BYTES
-        if is_small and (self._has_mentions or (self._listed and not gist.is_among(names))):
-            names = contents.names(version.new)
-        same: list[tuple[Likeness, str]] = [("same", name) for name in sorted(names)]
-        return same + self._alike[kind].get(version.new, [])
+        if version not in self._alike:
+            contents, kind = self._contents, roles.suffix(version.path)
+            if kind not in self._compared:
+                self._compared[kind] = self._compare(kind)
+            names = contents.stated_names(version.new)
+            needs_hashes = self._has_mentions or (self._listed and not gist.is_among(names))
+            if needs_hashes and 0 < (contents.size(version.new) or 0) <= MAX_COMPARED_BYTES:
+                names = contents.names(version.new)
+            same: list[tuple[Likeness, str]] = [("same", name) for name in sorted(names)]
+            self._alike[version] = same + self._compared[kind].get(version.new, [])
+        return self._alike[version]
 
     def _earliest(self, content: str) -> list[Sighting]:
         """The sightings of a content, without those that cannot be its earliest."""
@@ -134,7 +147,7 @@ class Copies:
         if version.new in history.changes.submodules:
             # Its age is unknown, so it is placed in the first commit, which nothing precedes.
             yield "submodule", Sighting(0, version.path, version.new, "pointer")
-        elif version.new in history.changes.symlinks:
+        else:
             link = history.blobs.read(version.new).decode(errors="replace")
             target = posixpath.normpath(posixpath.join(posixpath.dirname(version.path), link))
             for path in globs.select([globs.escape(target)], history.paths):

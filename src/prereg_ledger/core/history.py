@@ -167,6 +167,7 @@ class History:
         for change in changes:
             if not change.old:
                 suspects.update(graph.arrivals(change.commit))
+        suspects.difference_update(change.commit for change in changes if change.new)
         if not suspects:
             return []
         introductions = [version.commit for version in self.versions(path) if self.introduces(version)]

@@ -42,7 +42,12 @@ class File:
     @property
     def latest(self) -> Change:
         """The version at the head; of a deleted file, the last one."""
-        return next((each for each in reversed(self.trail.versions) if each.new == self.blob), self.trail.versions[-1])
+        last = self.trail.versions[-1]
+        return (
+            last
+            if last.new == self.blob
+            else next((each for each in reversed(self.trail.versions) if each.new == self.blob), last)
+        )
 
 
 @dataclass

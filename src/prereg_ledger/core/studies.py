@@ -111,8 +111,10 @@ class _Judge:
         if audited:
             sightings = [each for each in sightings if not each.is_declared_by(record.id)]
             steps = timeline.before_all(sightings)
+        copied = []
         if not file.inline and (freeze in steps or self._declared):
             copied = list(self._copy_sightings(file, freeze, steps, audited))
+        if copied:
             setup = {each.copy[1] for each in copied if each.copy and self._copies.is_setup(each)}
             if file not in self._data and setup.issuperset(file.trail.versions):
                 return None

@@ -79,6 +79,7 @@ class Scan:
 
     def history(self) -> History:
         changes = Changes()
+        blobs = open_blobs(self._repo)  # Its library loads while git works.
         try:
             self._starter.join()
             if self._failure:
@@ -97,7 +98,7 @@ class Scan:
         finally:
             for batch in self._running:
                 batch.cancel()
-        return History(self._graph, changes, open_blobs(self._repo), self._gap or self._shallow())
+        return History(self._graph, changes, blobs, self._gap or self._shallow())
 
     def _start_batches(self) -> None:
         while self._waiting and len(self._running) < _WORKERS:

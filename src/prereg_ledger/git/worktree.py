@@ -29,7 +29,7 @@ class WorkingCopy:
 
     def raw(self, path: str) -> bytes | None:
         try:
-            with open(self._repo.absolute(path), "rb") as file:
+            with open(self._repo.absolute(path), "rb", buffering=0) as file:
                 return file.read()
         except (FileNotFoundError, IsADirectoryError, NotADirectoryError):
             return None

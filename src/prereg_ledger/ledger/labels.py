@@ -44,6 +44,7 @@ _FORESEEN = pattern("regist|plan|expect|predict|possible")
 _BOLD = pattern(r"[>\s]*(?:[-*•] )?(?:\*\*|__)")
 _DATE_FIRST = pattern(rf"[\W_]{{0,6}}{DATE}")
 _LOGS = r"(?:(audit notes)\b|(amendment|correction|deviation)(?:s| log)\b\W*(?:\(.*)?$)"
+_ANY_LOG = pattern(_LOGS, re.M | re.A)
 _LOG_HEADING = pattern(rf"[\W\d_]{{0,12}}{_LOGS}", re.I | re.A)
 WITHDRAWN = pattern(r"[\W_]{0,8}status[*_ ]*:[\W_]{0,8}withdrawn\b", re.I)
 
@@ -89,7 +90,9 @@ def log_after(line: Line, log: Kind | None) -> Kind | None:
 
 
 def log_at_end(text: str) -> Kind | None:
-    if not re.search(_LOGS, text.lower(), re.M | re.A):
+    lower = text.lower()
+    starts = [at for word in ("audit notes", "amendment", "correction", "deviation") if (at := lower.find(word)) >= 0]
+    if not (starts and _ANY_LOG.search(lower, min(starts))):
         return None
     log = None
     for line in scan(text.split("\n")):

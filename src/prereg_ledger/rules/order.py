@@ -219,6 +219,8 @@ def dates_disagree(judgement: Judgement, study: Study) -> Iterator[Breach]:
     remedy="Disclose why, or narrow a claim for later files with `prereg link ID --drop GLOB`.",
 )
 def shared_result(judgement: Judgement) -> Iterator[Breach]:
+    if len(judgement.judged) < 2:
+        return
     first: dict[str, tuple[Study, str]] = {}
     for study in judgement.judged:
         for result in study.results:
@@ -239,10 +241,11 @@ def shared_result(judgement: Judgement) -> Iterator[Breach]:
 
 def _contents(judgement: Judgement, result: Result) -> list[str]:
     """The contents that say what this result says now. Settings are the same in many studies."""
-    if len(judgement.judged) < 2 or result.inline or result.stamp == "retrospective" or roles.is_setup(result.path):
-        return [result.blob] if result.blob and not result.inline and not roles.is_setup(result.path) else []
-    versions = [each for each in result.trail.versions if each.new == result.blob][-1:]
-    return [content for each in versions for likeness, content in judgement.copies.alike(each) if likeness == "same"]
+    if not result.blob or result.inline or roles.is_setup(result.path):
+        return []
+    if result.stamp == "retrospective":
+        return [result.blob]
+    return [content for likeness, content in judgement.copies.alike(result.latest) if likeness == "same"]
 
 
 @rule(
