@@ -6,6 +6,7 @@ import shutil
 import subprocess
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from itertools import takewhile
 from pathlib import Path
 
 from prereg_ledger.errors import PreregError, Refusal
@@ -96,11 +97,12 @@ def _stage(repo: Repo, paths: list[str]) -> None:
 
 def _write(repo: Repo, path: str, data: bytes | None, undo: ExitStack) -> bytes | None:
     target = Path(repo.absolute(path))
-    if not Path(os.path.realpath(target.parent)).is_relative_to(repo.root) or ".git" in path.lower().split("/"):
+    is_inside = os.path.join(os.path.realpath(target.parent), "").startswith(os.path.join(repo.root, ""))
+    if not is_inside or ".git" in path.lower().split("/"):
         raise Refusal(
             "this path leads out of the working copy", "Remove the link, or the entry that names it.", path=path
         )
-    for folder in reversed([folder for folder in target.parents if not folder.exists()]):
+    for folder in reversed(list(takewhile(lambda folder: not folder.exists(), target.parents))):
         folder.mkdir()
         undo.callback(_quietly, folder.rmdir)
     before = target.read_bytes() if target.is_file() else None

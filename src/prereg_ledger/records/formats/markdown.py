@@ -21,6 +21,8 @@ def without_comments(text: str) -> str:
 
 def includes(text: str) -> Iterator[Include]:
     """Quarto's `include`, and knitr's `child` in each of its spellings. One inside a comment is switched off."""
+    if "include" not in text and "child" not in text:
+        return
     text = without_comments(text)
     for found in _QUARTO.finditer(text):
         yield Include(found[1] or found[2] or found[3], *found.span())
