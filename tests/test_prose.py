@@ -299,3 +299,56 @@ def test_predictions_without_the_usual_label(text, count):
 )
 def test_sample_sizes_in_tables_and_of_things(text, expected):
     assert texts(read(f"# Plan\n\n{text}\n").sample_size) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("We expect nappers to recall more.\n\n**Hypothesis:** Tea helps.", 2),
+        ("We ask about age, with the hypothesis that the old nap longer.\n\n**Hypothesis:** Tea helps.", 2),
+        ("We also expect, from our own habits, that people nap at noon.", 1),
+        ("## Summary\n\nWe expect nappers to recall more.\n\n## Hypotheses\n\nNaps improve recall.", 1),
+        ("## H1 (confirmatory)\n\nNaps help.\n\n## H2（secondary）\n\nTea helps.", 2),
+        ("## Hypotheses\n\n- H1: Naps help.\n- H-rival: Naps harm.", 2),
+        ("## Measures\n\n- H-index: as listed in May.", 0),
+        ("## Hypotheses\n\nOur hypotheses are mild:\n\n**Main hypothesis**: Naps help.\n\nTea will help.", 2),
+        ("## What is being tested\n\nWhether naps beat tea.", 1),
+    ],
+)
+def test_predictions_beside_labelled_ones(text, count):
+    assert len(read(f"# Plan\n\n{text}\n").hypotheses) == count
+
+
+@pytest.mark.parametrize(
+    ("text", "is_size"),
+    [
+        ("A power analysis gave N=210 for the model.", True),
+        ("The dataset covers 14 different sites.", True),
+        ("The corpus holds 2.5M documents.", True),
+        ("We compare the arms on n = 40 prompts, in pairs.", True),
+        ("## Data\n\nEach room gives 30 nights, so 90 in total.", True),
+        ("The pilot's dataset had 14 sites.", False),
+    ],
+)
+def test_counts_in_running_text(text, is_size):
+    assert texts(read(f"# Plan\n\n{text}\n").sample_size) == [text.split("\n")[-1]] * is_size
+
+
+def test_an_aside_in_the_section_is_no_sample_size():
+    aside = (
+        "The survey should take 30 minutes. One word list takes about 85 seconds to learn, which leaves room for 18."
+    )
+    size, rule = "We test 120 participants.", "We stop at the end of May, " + "whatever the count is by then, " * 3
+    plan = read(f"# Plan\n\n## Number of participants\n\n{aside}\n\n{size}\n\n{rule}and say so.\n")
+    assert texts(plan.sample_size) == [size, f"{rule}and say so."]
+
+
+def test_bold_punctuation_leaves_no_marks():
+    assert texts(read("# Plan\n\n## Outcomes\n\nTable 1**.** Words recalled.\n").outcomes) == [
+        "Table 1. Words recalled."
+    ]
+
+
+def test_a_paragraph_that_a_page_break_parts_is_read_by_sentences():
+    plan = read("# Plan\n\nPeople join by\n\nemail. We will recruit 80 people. A pilot showed that this works.\n")
+    assert texts(plan.sample_size) == ["We will recruit 80 people."]

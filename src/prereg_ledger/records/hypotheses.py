@@ -9,7 +9,7 @@ from prereg_ledger.records.model import Item
 from prereg_ledger.records.paragraphs import Passage
 from prereg_ledger.records.passages import label_of
 from prereg_ledger.records.predictions import IN_PASSING, STATES, in_sentences, marked
-from prereg_ledger.records.topics import GATE_SECTION, named_topic, title_of
+from prereg_ledger.records.topics import GATE_SECTION, heading_topic, named_topic, title_of
 from prereg_ledger.text.patterns import pattern
 
 SEPARATOR = r"(?:\s*\([^()]{0,120}\))?(?:\s*[:：—–\t]|\.\s|\s--?\s|\)\s)"
@@ -24,6 +24,8 @@ _LABEL = pattern(
     rf"|(?P<spelled>(?i:prediction) [#P]?{_NUMBER}|{_WORD} (?:[IVX]{{2,4}}|[A-Z])\b))"
 )
 _AFTER_LABEL = pattern(rf"{SEPARATOR}|[.)]?$| \[")
+_REMARK_ALONE = pattern(r" ?[(（][^()（）]{1,120}[)）]$")
+_WORD_AS_NAME = pattern(rf"(H[-_][a-z]{{2,20}}){SEPARATOR}")
 _EXPECTS = pattern(r"\b(?:(?:we|I) (?:\w+ ){0,2}(?:expect|predict|anticipate)|(?:is|are) (?:expect|predict)ed)", re.I)
 _FORETELLS = pattern(r"(?<![Ww]e )(?<!\bI )\b(?:will|should|would)\b(?! be (?:test|us|analy|measur|report|conduct))")
 _ANNOUNCES = pattern(r"\b(?:predict|hypothes|hip[óo]tesis|expect|erwart|following|folgende)\w*", re.I)
@@ -46,10 +48,19 @@ def read_hypotheses(found: list[Passage]) -> list[Item]:
     )
     if any(item.id for item in items):
         return items
+    items = _with(items, marked(prose))
+    # A section of hypotheses lists them all, and other sections repeat them. Scattered labels promise no such list.
+    if not any(passage.form == "heading" and heading_topic(passage.text) == "hypotheses" for passage in found):
+        items = _with(items, in_sentences(prose))
+    return items
+
+
+def _with(items: list[Item], further: list[Item]) -> list[Item]:
+    """Adds the further items that are no part of one that is known."""
     known = "\n".join(item.text for item in items)
     lines = {item.line for item in items}
-    further = [item for item in marked(prose) if item.line not in lines and item.text not in known]
-    return sorted(items + further, key=lambda item: item.line)
+    new = [item for item in further if item.line not in lines and item.text not in known]
+    return sorted(items + new, key=lambda item: item.line)
 
 
 def name_of(passage: Passage) -> str | None:
@@ -65,9 +76,12 @@ def name_of(passage: Passage) -> str | None:
         if (
             _AFTER_LABEL.match(rest)
             or (set_apart and re.match(r" (?![A-Z]+:)[A-Z(]", rest))
+            or (passage.form == "heading" and _REMARK_ALONE.match(rest))
             or (in_section and rest[1:2].isupper())
         ):
             return (label["rival"] or "") + (label["name"] or label["spelled"] or f"H{label['number']}")
+    if in_section and (word := _WORD_AS_NAME.match(text)):
+        return word[1]
     short = SHORT_NAME.match(text, len("Alternative ") * text.startswith("Alternative ")) if in_section else None
     return text[: short.end(1)] if short and not short[1].startswith(("RQ", "Q")) else None
 
@@ -127,7 +141,7 @@ def _statements(section: list[list[Passage]]) -> list[list[Passage]]:
     for whole in section:
         first = whole[0]
         announces = first.text.endswith(":") and (_ANNOUNCES.search(first.text) or named_topic(first.text))
-        if announces and len(whole) > 1 and whole[1].form in ("item", "row"):
+        if announces and len(whole) > 1 and (whole[1].form in ("item", "row") or _names_itself(whole[1])):
             chosen += wholes(whole[1:])
         elif first.form != "paragraph" or _foretells(joined(whole)) or _names_itself(first):
             chosen.append(whole)

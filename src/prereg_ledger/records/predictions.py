@@ -9,10 +9,11 @@ from prereg_ledger.records.sentences import saying
 from prereg_ledger.text.patterns import pattern
 
 STATES = pattern(
-    r"\b(?:(?:we|I) (?:\w+ ){0,2}(?:hypothesi[sz]ed?|predict(?:ed)?(?= that|:| an? )|(?:expect|anticipate)(?= that|:))"
+    r"\b(?:(?:we|I) (?:\w+ ){0,2}(?:hypothesi[sz]ed?|predict(?:ed)?(?= that|:| an? )|(?:expect|anticipate)(?= that|:)"
+    r"|(?:expect|predict)(?=, [^,.]{1,60}, that ))"
     r"|(?:it is|it was|is|are) (?:hypothesi[sz]ed|predicted that|expected that)"
     r"|(?:hypothes[ie]s|predictions?|expectations?) (?:is|are|was|states|predicts)(?: that|:)"
-    r"|tests? the (?:\w+ )?(?:hypothesis|prediction) that"
+    r"|(?:tests?|with) the (?:\w+ )?(?:hypothes[ie]s|predictions?) that"
     r"|(?:I am|I.m|we are|we.re) predicting"
     r"|wir (?:\w+ ){0,2}(?:erwarten|vermuten|nehmen an|gehen davon aus)|(?:erwarten|vermuten) wir"
     r"|es wird (?:erwartet|angenommen|vermutet)|(?:esperamos|predecimos|hipotetizamos|se espera) que)",

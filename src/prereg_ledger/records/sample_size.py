@@ -37,15 +37,24 @@ _CASES = (
     r"(?:samples|examples|cases|instances|items|prompts|questions|problems|tasks|runs|episodes|records|documents|texts"
     r"|images|videos|articles|papers|studies|journals|sites|plots|firms|countries|repositories)"
 )
-_CASE_COUNT = pattern(rf"(?<![\w.,–-])\d[\d,]++ (?:[\w-]+ ){{0,2}}(?:{_CASES}|{_PEOPLE})\b", re.I)
-_DRAWS = pattern(r"\b(?:total|sampled|drawn?|selected|per (?:condition|arm|cell|group))\b", re.I)
+_CASE_COUNT = pattern(
+    rf"(?<![\w.,–-])(?:\d[\d,]++|\d[\d.]*+(?:[KM]| million)) (?:(?:[\w-]+ ){{0,2}}(?:{_CASES}|{_PEOPLE})|in total)\b",
+    re.I,
+)
+_DRAWS = pattern(
+    r"\b(?:total|sampled|drawn?|selected|per (?:condition|arm|cell|group)|data ?set|corpus|n(?= ?=))\b", re.I
+)
 _DATA_SECTION = pattern(r"\b(?:data(?: ?sets?| sources?)?|corpus|cohort)\b", re.I)
 _LABELLED_COUNT = pattern(rf"(?:{_PEOPLE}|sample) ?[:|] {_ROUGHLY}{_COUNT}", re.I)
 _RECRUITS = pattern(
     r"\b(?:recruit|collect|enrol|sampled|aim|plan|target|stop|until|total|invit|need|requir|will (?:test|run|be)"
-    r"|we test|take part|erheb|erhob|rekrutier|teste|befrag|reclut)\w*",
+    r"|power analys|we test|take part|erheb|erhob|rekrutier|teste|befrag|reclut)\w*",
     re.I,
 )
+_SIZE_RULE = pattern(
+    r"\b(?:sample[- ]size|power|stop|until|recruit|replac|per (?:condition|arm|cell|group)|stichprobe|muestra)", re.I
+)
+_SHORT_ANSWER = 100
 _OWN_PLAN = pattern(r"\b(?:we|I) (?:will|plan|aim|intend)\b", re.I)
 _SUPPOSES = pattern(r"(?:Assuming|Suppose|If) (?!.*\b(?:need|requir|recruit))")
 _ABOUT_THE_PAST = pattern(
@@ -60,12 +69,20 @@ def read_sample_size(found: list[Passage]) -> list[Item]:
     """Where its section gives no number, the sentences that do: first those about sampling, then any."""
     items = in_sections(found, "sample_size")
     if any(re.search(r"\d", item.text) for item in items):
-        return items
+        return _without_asides(items)
     prose = [whole for whole in wholes(found) if whole[0].topic not in ("exclusions", "outcomes", "sample_size")]
     sampling = [whole for whole in prose if whole[0].topic == "sampling"]
     return items + (
         saying(sampling, _gives_a_size) or saying(prose, _plans_a_size, _CUES) or _in_tables(prose) or _of_cases(prose)
     )
+
+
+def _without_asides(items: list[Item]) -> list[Item]:
+    """Once a section states the size, its paragraphs on other things, such as the survey's length, are left out."""
+    if not any(_HEADCOUNT.search(item.text) for item in items):
+        return items
+    signs = (_HEADCOUNT, _PLANNED_SIZE, _COUNT_PER, _LABELLED_COUNT, _SIZE_RULE)
+    return [item for item in items if len(item.text) < _SHORT_ANSWER or any(sign.search(item.text) for sign in signs)]
 
 
 def _in_tables(prose: list[list[Passage]]) -> list[Item]:
@@ -84,7 +101,7 @@ def _in_tables(prose: list[list[Passage]]) -> list[Item]:
 def _of_cases(prose: list[list[Passage]]) -> list[Item]:
     """A study without recruits counts its prompts, papers or plots. The first such count is the size."""
     about_data = [whole for whole in prose if whole[0].topic == "sampling" or _DATA_SECTION.search(whole[0].section)]
-    counts = saying(about_data, _counts_cases, _CASES) or saying(
+    counts = saying(about_data, _counts_cases, f"{_CASES}|in total") or saying(
         prose, lambda sentence: _DRAWS.search(sentence) and _counts_cases(sentence), _CASES
     )
     return counts[:1]

@@ -25,7 +25,9 @@ def saying(wholes: Iterable[list[Passage]], says: Callable[[str], object], cues:
     for whole in wholes:
         if not any(has_cue(passage.text.lower()) for passage in whole):
             continue
-        own, rest = sentences(joined(whole[:1])), whole[1:]
+        runs_on = all(each.form == "paragraph" for each in whole[1:]) and not whole[0].text.endswith(":")
+        cut = len(whole) if runs_on else 1
+        own, rest = sentences(joined(whole[:cut])), whole[cut:]
         if rest:
             own[-1] += (" • " if rest[0].form == "item" else " ") + joined(rest)
         items += [Item(id=None, text=sentence, line=whole[0].line) for sentence in own if says(sentence[:2000])]

@@ -52,7 +52,7 @@ _NAMES: tuple[tuple[Topic, str], ...] = (
     (
         "hypotheses",
         r"(?:haupt|forschungs)?hypothes(?:is|es|en?)(?: under test| being tested)?|hip[óo]tesis|vorhersagen?"
-        r"|predicciones|(?:claim|prediction)s? (?:under test|being tested)",
+        r"|predicciones|(?:claim|prediction)s? (?:under test|being tested)|what is being tested",
     ),
     (
         "outcomes",
