@@ -45,6 +45,13 @@ _ADVICE = pattern(
     r"\b(?:you|your|how to|should (?:include|contain|specify)|pre-?registration is (?:a|the)|use this)\b", re.I
 )
 _OWN_STUDY = pattern(r"\b(?:we (?:will|expect|predict|hypothesi|plan|aim)|participants will|H1\b|accept if)", re.I)
+_REVIEW_TITLE = pattern(r"\b(?:audit|review)\b", re.I)
+_OF_CODE = pattern(
+    r"\b(?:code (?:review|audit|quality)|security (?:review|audit)|pull request|codebase|lines of code|\d+ ?k?LOC"
+    r"|(?:audited|reviewed) (?:sha|commit))\b",
+    re.I,
+)
+_HASH = pattern(r"\b(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{7,64}\b")
 _COMMENT = pattern(r"<!--.*?(?:-->|\Z)", re.S)
 _EMBEDDED_PDF = pattern(
     r"(?:<(?:iframe|embed|object)\b[^>]{0,300}?\b(?:src|data)=|include_graphics\(|\\includepdf(?:\[[^]]{0,300}\])?\{"
@@ -132,6 +139,16 @@ def is_advice(text: str) -> bool:
     own = without_comments(text)
     advice = len(_ADVICE.findall(own, 0, 2 * OPENING)) + ("\nUse this " in own[:200])
     return advice >= 2 and len(_OWN_STUDY.findall(own)) < 2
+
+
+def is_code_review(text: str) -> bool:
+    """Whether it reviews the study's code. An audit study or a systematic review does not."""
+    return bool(_REVIEW_TITLE.search(title(text)) and _OF_CODE.search(text, 0, OPENING // 3))
+
+
+def is_hash_note(text: str) -> bool:
+    """Whether it holds only a commit's or a file's hash and a label."""
+    return len(text.split()) <= 8 and bool(_HASH.search(text))
 
 
 def is_computational(text: str) -> bool:

@@ -151,6 +151,7 @@ def _pair_by_place(pairing: Pairing, neighbourhood: Neighbourhood, plans: list[F
 
 def _look_again(pairing: Pairing, neighbourhood: Neighbourhood, plans: list[FoundPlan]) -> None:
     for plan in plans:
+        doubts.release_side_studies(pairing, plan)
         doubts.withdraw_guesses(pairing, neighbourhood, plan)
     left = [path for path in pairing.index.files if path not in pairing.claimed and path not in pairing.owners]
     for plan, nearby in neighbourhood.in_reach(left).items():

@@ -1,10 +1,13 @@
 """Pairs that the place of a file suggests, and that are too doubtful to stamp."""
 
+from dataclasses import replace
+
 from prereg_ledger.audits import names, reporting, results
 from prereg_ledger.audits.by_place import BY_PLACE, Neighbourhood
 from prereg_ledger.audits.documents import DocumentIndex
 from prereg_ledger.audits.pairing import Pairing
 from prereg_ledger.audits.plans import FoundPlan
+from prereg_ledger.audits.renderings import result_commits
 from prereg_ledger.records.header import status_span
 from prereg_ledger.report.audits import PairedBy, Suggestion
 
@@ -20,6 +23,29 @@ def withdraw_guesses(pairing: Pairing, neighbourhood: Neighbourhood, plan: Found
         plan.guesses = [Suggestion(plan.path, path, doubt) for path in pairing.index.oldest_first(plan.results)]
         pairing.set_aside += plan.results
         plan.results = {}
+
+
+def release_side_studies(pairing: Pairing, plan: FoundPlan) -> None:
+    """Give up the later results of a folder that has its own `results/` and notes, and that the plan does not name.
+
+    Only files that follow the plan and one of its own results go, so that no study comes to pass by it.
+    """
+    index, home = pairing.index, names.home(plan.path)
+    own = [path for path in plan.results if names.home(path) == home and results.is_labelled_result(path)]
+    if not own:
+        return
+    graph, firsts = index.history.graph, result_commits(index, replace(plan, results=dict.fromkeys(own, "nearest")))
+    noted = {names.folder_of(path) for path in index.documents if index.exists(path) and path not in plan.results}
+    for path, sign in list(plan.results.items()):
+        folder, has_results, _ = path.partition("/results/")
+        if sign != "nearest" or not has_results or folder not in noted or names.is_filed_by_kind(path, home):
+            continue
+        if folder.rpartition("/")[2].lower() in index.text(plan.path).lower():
+            continue
+        is_later = all(graph.follows(commit, firsts) for commit in index.moves.trail(path).commits)
+        if is_later and pairing.roles(plan.path).follows_plan(path):
+            del plan.results[path]
+            pairing.set_aside.append(path)
 
 
 def _is_weak(path: str, sign: PairedBy) -> bool:

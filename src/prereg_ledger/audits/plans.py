@@ -107,7 +107,8 @@ def _sign(index: DocumentIndex, path: str) -> FoundBy | None:
         # `preregistered_analyses.Rmd` carries out a plan.
         if own & _ANALYSIS_WORDS and "plan" not in own and _is_analysis(index, path):
             return None
-        return None if contents.is_advice(index.prose(path)) else "name"
+        text = index.prose(path)
+        return None if contents.is_advice(text) or contents.is_hash_note(text) else "name"
     if names.is_overview(path):
         text = index.prose(path)
         declared = "/" in path and contents.declares_itself(text) and "hypothes" in text.lower()

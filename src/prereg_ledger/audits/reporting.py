@@ -41,6 +41,14 @@ _WE_FOUND = pattern(r"\b[Ww]e (?:found|observed|obtained)\b[^.]{0,200}\.\d")
 _OTHER_STUDY = pattern(r"pilot|previous|prior|earlier|prelim|simul", re.I)
 _FUTURE = pattern(r"\b(?:will|would|XX+)\b")
 _PAST = pattern(r"\b(?:was|were|had|did|found|[a-z]{3,}(?<!be )ed)\b")
+_PLACEHOLDER = pattern(r"\b(?:TODO|TB[DAC]|FIXME)\b|\\(?:todo|tbd|placeholder)\b")
+# The numbers that an empty table or figure has already: in its caption, its size, its row labels and `95% CI`.
+_SCAFFOLDING = pattern(
+    r"\\caption\{(?:\\.|[^\\{}]|\{[^{}]{0,200}\}){0,1000}\}|\\includegraphics\[[^]]{0,200}\]"
+    r"|^(?:\| *)?[A-Za-z][^&|\n]{0,100}[&|](?= *\\?(?i:todo|tb[dac]|fixme|placeholder))"
+    r"|\b9\d ?\\?%[ ~](?:CI|confidence)",
+    re.M,
+)
 _LONG_DECIMAL = re.compile(rb"\d\.\d{3}")
 _MOST_SECTIONS = 100
 _LONGEST_SECTION = 20_000
@@ -112,6 +120,8 @@ def is_empty_table(data: bytes) -> bool:
 
 
 def _states_figures(section: str) -> bool:
+    if len(_PLACEHOLDER.findall(section)) >= 3 and not _STATISTIC.search(section):
+        section = _SCAFFOLDING.sub("", section)
     if not _FIGURE.search(section) and "\\input" not in section:
         return False
     future = len(_FUTURE.findall(section))

@@ -55,6 +55,7 @@ _EVERYDAY_WORDS = word_set("demo reference version letter cover grant package ce
 # A step before the analysis, and a table about the study rather than from it.
 _CHORE_WORDS = word_set("prep prepare preparation preprocess preprocessing build install setup download handoff")
 _DESIGN_WORDS = word_set("wording overview hypotheses permutations list conditions variables fields")
+_LOOK_UP_WORDS = word_set("lookup lookups crosswalk crosswalks abbreviations keywords stopwords synonyms glossary")
 _LONGEST_NAME = 12
 
 
@@ -121,7 +122,7 @@ def says_nothing(path: str) -> bool:
 
 
 def is_side_file(path: str) -> bool:
-    """Whether it is named for a chore or for the study's design, as `data_prep.ipynb` and `item_list.csv` are."""
+    """Whether it is named as a chore, a part of the design or a look-up table: `data_prep.ipynb`, `item_list.csv`."""
     own = names.words(path)
     if not _OUTPUT_WORDS.isdisjoint(own):
         return False
@@ -129,7 +130,8 @@ def is_side_file(path: str) -> bool:
         return not _CHORE_WORDS.isdisjoint(own) and _MANUSCRIPT_WORDS.isdisjoint(own)
     # `all_conditions.csv` holds the data of every condition.
     names_data = not (_DATA_WORDS | {"all", "by", "both"}).isdisjoint(own)
-    return kind_of(path) != "output" and not names_data and not _DESIGN_WORDS.isdisjoint(own[-1:])
+    is_look_up = not _LOOK_UP_WORDS.isdisjoint(own[-1:] + names.folder_words(names.folder_of(path))[-1:])
+    return kind_of(path) != "output" and not names_data and (is_look_up or not _DESIGN_WORDS.isdisjoint(own[-1:]))
 
 
 def is_stray_pdf(index: DocumentIndex, path: str) -> bool:
@@ -154,9 +156,11 @@ def is_manuscript(path: str) -> bool:
 
 def is_write_up(index: DocumentIndex, path: str) -> bool:
     """Whether a document that nothing ties to a plan tells of results."""
+    text = index.prose(path)
+    if contents.is_code_review(text):
+        return False
     if is_labelled_result(path) or is_manuscript(path) or path.lower().endswith(".ipynb"):
         return bool(first_reports(index, path))
-    text = index.prose(path)
     return reporting.reports_results(text) or (contents.is_titled_as_result(text) and not reporting.is_stub(text))
 
 

@@ -13,6 +13,7 @@ _EDITION_WORDS = names.word_set(
     "draft final revised revision updated update old new copy version original submitted signed clean tracked",
     "anonymous anonymised anonymized blind blinded osf registries registered form document doc study main full",
     "appendix supplement supplementary attachment manuscript readme index the of for and",
+    "summary details detailed",
 )
 _EDITION = re.compile(r"v\d+[a-z]?")
 _STRONGEST_FIRST = ("name", "named-by-you", "text", "result", "plan-name", "folder")
