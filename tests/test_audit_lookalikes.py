@@ -3,6 +3,8 @@
 import pytest
 from test_audit_discovery import PEOPLE, audit, pairs, table
 
+import prereg_ledger
+
 TRIALS = {"data/trials.csv": table("a")}
 SKELETON = r"""\section{Results}
 \TODO{Fill in after the sweep.}
@@ -67,3 +69,7 @@ def test_later_side_study_is_not_the_plans(lab, plan, is_later, is_paired):
 def test_summary_and_details_are_one_plan(lab):
     parts = {"prereg/prereg_details.md": PEOPLE, "prereg/prereg_summary.md": "# Summary\n\nWe expect a gain.\n"}
     assert [record.stamp for record in audit(lab, parts, TRIALS).records] == ["prospective"]
+    assert "not compared" not in lab.prereg("audit").words
+    (other,) = prereg_ledger.audit(lab.path).records[0].files
+    lab.commit({other: "# Plan\n\nWe expect a loss.\n"})
+    assert f"not compared: {other}" in lab.prereg("audit", code=None).words

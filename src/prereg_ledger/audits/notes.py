@@ -27,7 +27,7 @@ def describe(index: DocumentIndex, plan: FoundPlan, study: Study, registered: Re
     if study.results:
         audit.registry, audit.bulk_import = registry(index, plan.path), _came_in_bulk(index, study, baseline)
     audit.notes = [*_version_notes(audit, study), *_dating_notes(audit), *_result_notes(index, audit, study)]
-    audit.notes += _guess_notes(audit, plan)
+    audit.notes += [*_other_file_notes(index, plan, study), *_guess_notes(audit, plan)]
     return audit
 
 
@@ -76,6 +76,18 @@ def _result_notes(index: DocumentIndex, audit: StudyAudit, study: Study) -> Iter
             f"Not stamped, though no younger than the plan: {counted(len(audit.inputs), 'file')} taken for "
             f"pilot data, input or earlier work ({listed(audit.inputs, 3)})."
         )
+
+
+def _other_file_notes(index: DocumentIndex, plan: FoundPlan, study: Study) -> Iterator[str]:
+    """Drift is that of one file. A rendering may be made again for no reason, so the others are only named."""
+    history, commits = index.history, {commit for result in study.results for commit in result.trail.commits}
+    changed = [
+        path
+        for path in plan.files
+        if any(each.old and any(history.graph.reaches(at, each.commit) for at in commits) for each in history.of(path))
+    ]
+    if changed:
+        yield f"Also of this plan, changed with or after a result, and not compared: {listed(changed, 3)}."
 
 
 def _guess_notes(audit: StudyAudit, plan: FoundPlan) -> Iterator[str]:

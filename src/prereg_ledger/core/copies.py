@@ -59,7 +59,7 @@ class Copies:
         if (
             len(alike) == 1
             and version.new not in self._listed
-            and {each.path for each in self._holders[version.new]} == {version.path}
+            and all(each.path == version.path for each in self._holders[version.new])
         ):
             return []  # The usual case: this content stands nowhere else.
         return [(likeness, each) for likeness, content in alike for each in self._earliest(content)]
