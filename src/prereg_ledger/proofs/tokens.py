@@ -1,9 +1,9 @@
 """RFC 3161 timestamp tokens: asking an authority for one, and checking one offline."""
 
-import hashlib
 from pathlib import Path
 
 from prereg_ledger.errors import PreregError, Refusal
+from prereg_ledger.text.canonical import sha256
 
 try:
     import rfc3161_client as rfc3161
@@ -67,6 +67,6 @@ def request(content: bytes, url: str, timeout: float, roots: list[x509.Certifica
     query = rfc3161.TimestampRequestBuilder().data(content).hash_algorithm(rfc3161.HashAlgorithm.SHA256).build()
     token, nonce = post(url, query.as_bytes(), timeout, MAX_TOKEN_BYTES), query.nonce or 0
     try:
-        return token, nonce, check(token, f"sha256:{hashlib.sha256(content).hexdigest()}", nonce, roots)
+        return token, nonce, check(token, sha256(content), nonce, roots)
     except ValueError as error:
         raise Refusal(f"no timestamp: {error}", "Nothing was written. Check the URL, or try again later.") from None

@@ -3,7 +3,6 @@
 import codecs
 import hashlib
 import unicodedata
-from collections.abc import Iterable, Iterator
 
 MAX_RECORD_BYTES = 10 * 2**20
 UTF_8 = ("utf-8",)
@@ -68,18 +67,6 @@ def first_lines(text: str, count: int) -> str:
     if is_opaque(text) or text.count("\n") <= count:
         return text
     return text[: len(text) - len(text.split("\n", count)[-1])]
-
-
-def prefix_digests(text: str, counts: Iterable[int]) -> Iterator[str]:
-    """The digest of the first `count` lines, for each count, in one pass."""
-    if is_opaque(text):
-        yield digest(text)
-        return
-    lines, running, done = text.encode().splitlines(keepends=True), hashlib.sha256(), 0
-    for count in sorted(counts):
-        running.update(b"".join(lines[done:count]))
-        done = count
-        yield "sha256:" + running.hexdigest()
 
 
 def line_at(text: str, offset: int) -> int:
