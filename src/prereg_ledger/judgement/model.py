@@ -84,6 +84,10 @@ class Judgement:
         self._accepted: set[Edit | EntryDamage | None] = set()
         self._decisions: dict[str, Decision | None] = {}
 
+    def sealed_paths(self) -> dict[str, str]:
+        """Where each sealed file stands at HEAD, with the id of its record."""
+        return {file.head.path: study.id for study in self.studies.values() for file in study.files}
+
     def add(self, rule: str, severity: Severity, breaches: Iterable[Breach]) -> None:
         """Make findings of one rule's breaches: give each its id, and its disclosure if it has one."""
         for breach in sorted(breaches, key=lambda each: self.graph.head + 1 if each.commit is None else each.commit):

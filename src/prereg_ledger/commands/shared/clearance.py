@@ -73,7 +73,7 @@ def changed_pins(writer: Writer, study: Study, disk: WorkingCopy) -> list[str]:
 def results_on_disk(writer: Writer, study: Study, disk: WorkingCopy) -> list[str]:
     judgement = writer.judgement
     paths = set(claims.claimed_paths(study, disk.files_near(claims.claimed_globs(study)), judgement.sightings))
-    paths -= {file.head.path for each in judgement.studies.values() for file in each.files}
+    paths -= set(judgement.sealed_paths())
     return sorted(path for path in paths if not path.endswith("/"))
 
 

@@ -34,7 +34,7 @@ class Intake:
     def __init__(self, writer: Writer) -> None:
         self._writer, self._judgement = writer, writer.judgement
         self._looking = Looking(writer)
-        self.records = {file.head.path: study.id for study in writer.judgement.studies.values() for file in study.files}
+        self.records = writer.judgement.sealed_paths()
         self._ids = {name.casefold(): study.path for name, study in writer.judgement.studies.items()}
         folder = writer.repo.absolute(layout.LEDGER)
         for name in glob.glob("*", root_dir=folder):

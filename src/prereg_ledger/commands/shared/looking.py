@@ -18,7 +18,7 @@ from prereg_ledger.text import globs
 class Looking:
     def __init__(self, writer: Writer) -> None:
         self._writer = writer
-        self._sealed = {file.head.path for study in writer.judgement.studies.values() for file in study.files}
+        self._sealed = writer.judgement.sealed_paths()
 
     def on_disk(self, patterns: Sequence[str], ignore_case: bool) -> list[str]:
         found = claims.result_candidates(patterns, self._writer.disk.files_near(patterns), ignore_case)
